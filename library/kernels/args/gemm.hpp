@@ -1,0 +1,69 @@
+// What every GEMM kernel is given.
+#pragma once
+
+#include "args/views.hpp"
+
+namespace anyblas {
+
+// D = alpha A B + beta C for each entry of a batch. A and B are not read where alpha is 0 or k is 0, nor C where
+// beta is 0. Kernels get C and D column-major; they are the same view or do not overlap.
+struct Gemm {
+    Scalar alpha;
+    Matrix a, b;
+    Scalar beta;
+    Matrix c, d;
+    i64 batch = 1;
+    Fill fill = Fill::full;      // the part of a square C and D that is read and written
+    bool real_diagonal = false;  // Hermitian result: the diagonal's imaginary parts are not read, and are set to 0
+
+    i64 m() const { return d.rows; }
+    i64 n() const { return d.cols; }
+    i64 k() const { return a.cols; }
+};
+
+// BLAS's transpose letters for A and B: T is a row-major view. Kernels built for `any` test the strides as they run.
+enum class GemmLayout : int { any = -1, nn, nt, tn, tt };
+
+constexpr GemmLayout gemm_layout(bool a_row_major, bool b_row_major) {
+    return static_cast<GemmLayout>(2 * a_row_major + b_row_major);
+}
+constexpr bool is_a_k_major(GemmLayout layout) { return layout == GemmLayout::tn || layout == GemmLayout::tt; }
+constexpr bool is_b_k_major(GemmLayout layout) { return layout == GemmLayout::nn || layout == GemmLayout::tn; }
+
+// How a GPU grid shares out the tiles of D. The first `whole_tiles` fill whole waves of the machine and are one
+// work item each; every later tile is cut along k into `split` items, so that the last wave is full too.
+struct GemmSchedule {
+    u32 tiles_m = 0, tiles_n = 0;
+    u32 split = 1;
+    i64 whole_tiles = 0;
+    i64 items = 0;
+    i64 k_per_share = 0;       // a multiple of the tile's depth
+    void* partials = nullptr;  // one tile of sums for each item of a split tile
+    u32* counters = nullptr;   // likewise; zero before and after the launch
+};
+
+struct GemmArgs {
+    Gemm gemm;
+    GemmSchedule schedule;
+};
+
+// The CUDA driver's opaque description of a matrix to Hopper's copy engine.
+struct alignas(64) TensorMap {
+    u64 opaque[16];
+};
+
+struct TensorGemmArgs {
+    TensorMap a, b, d;
+    Gemm gemm;
+    GemmSchedule schedule;
+    bool has_d_map = false;
+};
+
+// Copies `from` into `to`, whose entries and leading dimension are 16-byte aligned. Skipped where alpha is 0.
+struct RepackArgs {
+    Scalar alpha;
+    Matrix from, to;
+    i64 batch = 1;
+};
+
+}  // namespace anyblas

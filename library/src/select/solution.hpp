@@ -1,0 +1,123 @@
+// The vocabulary of selection: an operation has kernel templates, logic turns them into solutions, and a solution
+// offers plans for a problem.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "runtime/kernel_spec.hpp"
+
+namespace anyblas {
+
+struct Operation;
+struct Solution;
+
+// Everything that a choice depends on. Operations other than gemm use the sizes they need and leave the rest at 1.
+struct Problem {
+    // Bits of `traits`. "Aligned": a strided batch whose columns all start on 16 bytes.
+    static constexpr u32 a_unaligned = 1, b_unaligned = 2, d_unaligned = 4, reads_c = 8, triangular = 16;
+
+    const Operation* operation = nullptr;
+    Types types;
+    int layout = 0;
+    u32 traits = 0;
+    i64 m = 1, n = 1, k = 1, batch = 1;
+    i64 scratch_limit = 0;  // set by Context::choose
+
+    bool has(u32 trait) const { return (traits & trait) != 0; }
+    bool operator==(const Problem&) const = default;
+};
+
+// What the cost model knows of a device: the logic's `hardware` section, overridden by what the device reports.
+// "Unit" is a compute unit: a multiprocessor, a pair of RDNA compute units, or a host thread.
+struct Machine {
+    double compute_units = 0;
+    double wave_size = 0;
+    double clock_mhz = 0;
+    double memory_gbs = 0;
+    double cache_bytes_per_cycle = 0;   // from the last-level cache into one unit
+    double shared_bytes_per_cycle = 0;  // out of one unit's shared memory
+    double shared_bytes_per_unit = 0;
+    double registers_per_unit = 0;  // 32-bit, over all lanes
+    double threads_per_unit = 0;
+    double latency_cycles = 0;  // of a load from memory
+    double launch_microseconds = 0;
+    // Real multiply-adds a cycle in one unit, by "<instructions>_<type letter>": vector_s, matrix_h, dot_q.
+    std::map<std::string, double, std::less<>> rates;
+
+    // Falls back on the vector rate of that type, then on vector_s.
+    double rate(std::string_view instructions, Type type) const;
+};
+
+// One way to run a problem.
+struct Plan {
+    const Solution* solution = nullptr;
+    int split = 1;  // shares of the summed dimension; distinct among the plans of one solution, 1 to max_split
+    i64 blocks = 1;
+    i64 scratch_bytes = 0;
+    double microseconds = 0;  // as the cost model sees it
+
+    // For gemm alone.
+    i64 whole_tiles = 0;
+    bool repack_a = false, repack_b = false;
+};
+inline constexpr int max_split = 1024;
+
+// Appends the solution's plans for a problem of its operation, types and layout; none if it cannot run it.
+// The selector drops plans that need more than the problem's scratch limit.
+using Planner = void (*)(const Problem&, const Solution&, const Machine&, std::vector<Plan>&);
+
+struct ParameterRule {
+    std::string_view name;
+    int low = 1, high = 1;
+    int preset = -1;  // the value when a logic file is silent; -1 makes it required
+};
+
+struct KernelTemplate {
+    std::string_view name;           // as logic files spell it
+    std::string_view header;         // see KernelSpec
+    std::string_view template_name;  // see KernelSpec
+    std::string_view types;          // those it can be built for, such as "sss ddd"
+    // A GPU kernel must list `threads`. It also gets `blocks_per_unit` (1), the occupancy asked of the compiler.
+    std::vector<ParameterRule> parameters;
+    Planner plan = nullptr;
+    int kernels_per_module = 4;  // small kernels share a run of the compiler, and load together
+    // Whether it stages its operands through scratch, and so serves layouts that it was not built for.
+    bool converts_layout = false;
+};
+
+// A job that kernels compete for. All its GPU kernels, and its host kernels, take the same kind of arguments.
+struct Operation {
+    std::string_view name;
+    std::vector<std::string_view> layouts;  // compile-time variants, as logic files spell them; may be empty
+    std::vector<KernelTemplate> kernels;
+};
+
+// Every operation, from select/operations/.
+std::span<const Operation* const> all_operations();
+
+// The compiler's figures; 0 where unknown.
+struct Resources {
+    int registers = 0;  // a thread
+    int shared_bytes = 0;
+    int stack_bytes = 0;
+};
+
+struct Solution {
+    const Operation* operation = nullptr;
+    const KernelTemplate* kernel = nullptr;
+    KernelSpec spec;
+    Resources resources;
+    std::string file;  // the logic file that asked for it
+    int module = -1;   // its code in the catalog; -1 if there is none
+
+    int parameter(std::string_view name) const { return spec.parameter(name); }
+    // Blocks that one unit holds at a time.
+    int occupancy(const Machine& machine) const;
+};
+
+}  // namespace anyblas
