@@ -1,0 +1,15 @@
+// The CPU as a device: native threaded kernels on ordinary pointers.
+#pragma once
+
+#include <string_view>
+
+#include "runtime/device.hpp"
+
+namespace anyblas {
+
+// Uses the widest instructions that this CPU has.
+Device& host_device();
+// `isa_suffix` is "avx512", "avx2" or "generic". Throws Failure::bad_device if it is unknown or the CPU lacks it.
+Device& host_device(std::string_view isa_suffix);
+
+}  // namespace anyblas
