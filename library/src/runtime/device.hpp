@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "args/gemm.hpp"
+#include "runtime/error.hpp"
 #include "runtime/kernel_spec.hpp"
 
 namespace anyblas {
@@ -97,7 +98,9 @@ public:
     // False on a device that builds every kernel, and has no use for a catalog's code.
     virtual bool loads_code() const { return true; }
 
-    virtual TensorMap encode_tensor_map(const TensorShape& shape);
+    virtual TensorMap encode_tensor_map(const TensorShape& /*shape*/) {
+        throw Error(Failure::code_refused, "this device has no tensor copy engine");
+    }
 
     // For rocblas_set_start_stop_events, and for the clients' timing.
     virtual Event create_event() = 0;
