@@ -1,4 +1,4 @@
-// GEMM's kernels for the CPU, and their cost model.
+// GEMM's kernel for the CPU, and its cost model.
 #pragma once
 
 #include <vector>

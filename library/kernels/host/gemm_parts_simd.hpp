@@ -1,0 +1,283 @@
+// What host/gemm_parts.hpp declares, for one ISA (see host/per_isa.hpp).
+
+// The sums, a column of A and one value of B fill the registers: 32 with AVX-512, else 16. The baseline also needs
+// room for products, having no fused multiply-add.
+inline constexpr int tile_vectors = vector_bytes == 64 ? 3 : 2;
+inline constexpr int tile_cols = vector_bytes == 64 ? 8 : vector_bytes == 32 ? 6 : 4;
+
+template <class T>
+[[gnu::always_inline]] inline const T* as(const char* bytes) {
+    return reinterpret_cast<const T*>(bytes);
+}
+template <class T>
+[[gnu::always_inline]] inline T* as(char* bytes) {
+    return reinterpret_cast<T*>(bytes);
+}
+
+template <class T, int Vectors, int Cols>
+void multiply_tile(const Tile& tile) {
+    constexpr int column_bytes = Vectors * vector_bytes, steps_per_line = cache_line / sizeof(T);
+    Simd<T> sums[Cols][Vectors] = {};
+
+    const char *a = tile.a, *b = tile.b;
+    const i64 a_step = tile.a_step, a_lookahead = tile.a_lookahead, b_step = tile.b_step, b_pitch = tile.b_pitch;
+    // Prefetches from far away are spread over the stretches: a burst of them would stall the loads behind it.
+    for (i64 stretch = 0, left = tile.depth; left > 0; ++stretch, left -= steps_per_line) {
+        prefetch_to_level_2(tile.upcoming, stretch * cache_line);
+        if (stretch < Cols) {
+            ANYBLAS_UNROLL_FULLY
+            for (int at = 0; at < column_bytes; at += cache_line) prefetch(tile.d, stretch * tile.d_pitch + at);
+            prefetch(tile.d, stretch * tile.d_pitch + column_bytes - 1);
+        }
+        ANYBLAS_PRAGMA(GCC unroll 1)
+        for (i64 steps = min<i64>(left, steps_per_line); steps > 0; --steps, a += a_step, b += b_step) {
+            Simd<T> column[Vectors];
+            ANYBLAS_UNROLL_FULLY
+            for (int v = 0; v < Vectors; ++v) {
+                column[v] = load<T>(as<T>(a) + v * lanes<T>);
+                if (v * vector_bytes % cache_line == 0) prefetch(a, a_lookahead + v * vector_bytes);
+            }
+            ANYBLAS_UNROLL_FULLY
+            for (int j = 0; j < Cols; ++j) {
+                const Simd<T> factor = broadcast(*as<T>(b + j * b_pitch));
+                ANYBLAS_UNROLL_FULLY
+                for (int v = 0; v < Vectors; ++v) sums[j][v] += column[v] * factor;
+            }
+        }
+    }
+
+    const T alpha = tile.alpha, beta = tile.beta;
+    const int last_lanes = tile.last_lanes;
+    const char* c = tile.c;
+    char* d = tile.d;
+    const i64 c_pitch = tile.c_pitch, d_pitch = tile.d_pitch;
+    // All loads come before the stores, which they would wait for if the columns were a multiple of 4 KiB apart.
+    ANYBLAS_UNROLL_FULLY
+    for (int j = 0; j < Cols; ++j) {
+        ANYBLAS_UNROLL_FULLY
+        for (int v = 0; v < Vectors; ++v) sums[j][v] *= alpha;
+    }
+    if (beta != 0) {
+        ANYBLAS_UNROLL_FULLY
+        for (int j = 0; j < Cols; ++j) {
+            ANYBLAS_UNROLL_FULLY
+            for (int v = 0; v < Vectors; ++v) {
+                sums[j][v] +=
+                    beta * load<T>(as<T>(c + j * c_pitch) + v * lanes<T>, v + 1 < Vectors ? lanes<T> : last_lanes);
+            }
+        }
+    }
+    ANYBLAS_UNROLL_FULLY
+    for (int j = 0; j < Cols; ++j) {
+        ANYBLAS_UNROLL_FULLY
+        for (int v = 0; v < Vectors; ++v) {
+            store<T>(as<T>(d + j * d_pitch) + v * lanes<T>, sums[j][v], v + 1 < Vectors ? lanes<T> : last_lanes);
+        }
+    }
+}
+
+template <class T, int Cols>
+[[gnu::always_inline]] inline void add_products(Simd<T> (&sums)[Cols][dot_rows], const T* const (&rows)[dot_rows],
+                                                const Dots& dots, i64 at, int count) {
+    ANYBLAS_UNROLL_FULLY
+    for (int i = 0; i < dot_rows; ++i) {
+        const Simd<T> row = load<T>(rows[i] + at, count);
+        ANYBLAS_UNROLL_FULLY
+        for (int j = 0; j < Cols; ++j) sums[j][i] += row * load<T>(as<T>(dots.b + j * dots.b_pitch) + at, count);
+    }
+}
+
+template <class T, int Cols>
+void multiply_dots(const Dots& dots) {
+    const T* rows[dot_rows];
+    for (int i = 0; i < dot_rows; ++i) rows[i] = as<T>(dots.a + min(i, dots.rows - 1) * dots.a_pitch);
+    Simd<T> sums[Cols][dot_rows] = {};
+    i64 at = 0;
+    for (; at + lanes<T> <= dots.depth; at += lanes<T>) add_products<T>(sums, rows, dots, at, lanes<T>);
+    if (at < dots.depth) add_products<T>(sums, rows, dots, at, dots.depth - at);
+    ANYBLAS_UNROLL_FULLY
+    for (int j = 0; j < Cols; ++j) {
+        ANYBLAS_UNROLL_FULLY
+        for (int i = 0; i < dot_rows; ++i) as<T>(dots.sums + j * dots.sums_pitch)[i] = sum_lanes<T>(sums[j][i]);
+    }
+}
+
+template <class Stored, class T, int Parts>
+void copy_runs(const Runs& given) {
+    const Runs runs = given;  // which the stores cannot change
+    const i64 length = runs.length * Parts;
+    for (i64 run = 0; run < runs.count; ++run) {
+        const Stored* from = as<Stored>(runs.from + run * runs.from_pitch);
+        T* to = as<T>(runs.to + run * runs.to_pitch);
+        i64 at = 0;
+        ANYBLAS_PRAGMA(GCC unroll 1)
+        for (; at + lanes<T> <= length; at += lanes<T>) {
+            prefetch_to_level_2(from + at, runs.lookahead);
+            store<T>(to + at, load<T>(from + at));
+        }
+        if (at < length) {
+            prefetch_to_level_2(from + at, runs.lookahead);
+            store<T>(to + at, load<T>(from + at, length - at));
+        }
+    }
+}
+
+template <class Stored, class T>
+void transpose_runs(const Runs& given) {
+    const Runs runs = given;
+    for (i64 first = 0; first < runs.count; first += lanes<T>) {
+        for (i64 at = 0; at < runs.length; at += lanes<T>) {
+            const int count = min<i64>(runs.count - first, lanes<T>), length = min<i64>(runs.length - at, lanes<T>);
+            const bool is_whole = count == lanes<T> && length == lanes<T>;
+            const char* from = runs.from + first * runs.from_pitch + at * sizeof(Stored);
+            char* to = runs.to + at * runs.to_pitch + first * sizeof(T);
+            if (is_whole) {
+                Simd<T> square[lanes<T>];
+                ANYBLAS_UNROLL_FULLY
+                for (int i = 0; i < lanes<T>; ++i) {
+                    prefetch_to_level_2(from, i * runs.from_pitch + runs.lookahead);
+                    square[i] = load<T>(as<Stored>(from + i * runs.from_pitch));
+                }
+                transpose<T>(square);
+                ANYBLAS_UNROLL_FULLY
+                for (int i = 0; i < lanes<T>; ++i) store<T>(as<T>(to + i * runs.to_pitch), square[i]);
+            } else {
+                Simd<T> square[lanes<T>];
+                for (int i = 0; i < lanes<T>; ++i) {
+                    square[i] = i < count ? load<T>(as<Stored>(from + i * runs.from_pitch), length) : Simd<T>{};
+                }
+                transpose<T>(square);
+                for (int i = 0; i < length; ++i) store<T>(as<T>(to + i * runs.to_pitch), square[i]);
+            }
+        }
+    }
+}
+
+template <class Stored, class T>
+void transpose_complex_runs(const Runs& given) {
+    const Runs runs = given;
+    const i64 last_vector = (runs.count * 2 - 1) / lanes<T> * lanes<T>;
+    for (i64 at = 0; at < runs.length; ++at) {
+        char* to = runs.to + at * runs.to_pitch;
+        store<T>(as<T>(to) + last_vector, Simd<T>{});
+        for (i64 run = 0; run < runs.count; ++run) {
+            const auto* from = as<Stored>(runs.from + run * runs.from_pitch) + 2 * at;
+            const auto value =
+                __builtin_convertvector(load_bytes<Simd<Stored, 2>>(from, 2 * sizeof(Stored)), Simd<T, 2>);
+            __builtin_memcpy(to + run * sizeof value, &value, sizeof value);
+        }
+    }
+}
+
+template <class T>
+void expand_complex(char* panel, i64 column_bytes, i64 depth, bool conjugate_a, bool conjugate_b) {
+    const Simd<T> even_signs = broadcast_parts<T>(1, conjugate_a ? -1 : 1);
+    const Simd<T> odd_signs = conjugate_b ? broadcast_parts<T>(1, -1) : broadcast_parts<T>(-1, 1);
+    for (i64 step = 0; step < depth; ++step, panel += 2 * column_bytes) {
+        for (i64 at = 0; at < column_bytes; at += vector_bytes) {
+            const Simd<T> even = load<T>(as<T>(panel + at)) * even_signs;
+            store<T>(as<T>(panel + at), even);
+            store<T>(as<T>(panel + column_bytes + at), swap_parts<T>(even) * odd_signs);
+        }
+    }
+}
+
+// Up to one vector of reals. Integers are unsigned here, so that they wrap around.
+template <class T, class Stored>
+[[gnu::always_inline]] inline void update_vector(c64 alpha, const T* sums, c64 beta, const Stored* c, Stored* d,
+                                                 int count) {
+    if constexpr (is_same<Stored, u32>) {
+        Simd<u32> result{};
+        if (sums) result = (Simd<u32>)load<i32>(sums, count) * static_cast<u32>(convert<i32>(alpha));
+        if (c) result += load<u32>(c, count) * static_cast<u32>(convert<i32>(beta));
+        store<u32>(d, result, count);
+    } else {
+        Simd<T> result{};
+        if (sums) result = scale(convert<Complex<T>>(alpha), load<T>(sums, count));
+        if (c) {
+            const Simd<T> scaled = scale(convert<Complex<T>>(beta), load<T>(c, count));
+            result = sums ? result + scaled : scaled;
+        }
+        store<T>(d, result, count);
+    }
+}
+
+template <class T, class Stored, int Parts>
+void update_block(const Update& given, const char* all_sums, i64 sums_pitch) {
+    const Update update = given;
+    const bool reads_c = !(update.beta == c64{0, 0});
+    for (i64 col = 0; col < update.cols; ++col) {
+        const T* sums = all_sums ? as<T>(all_sums + col * sums_pitch) : nullptr;
+        const Stored* c = reads_c ? as<Stored>(update.c + col * update.c_pitch) : nullptr;
+        Stored* d = as<Stored>(update.d + col * update.d_pitch);
+        const i64 diagonal = update.diagonal + col;
+        const i64 first = update.fill == Fill::lower ? max<i64>(diagonal, 0) : 0;
+        const i64 end = update.fill == Fill::upper ? min(diagonal + 1, update.rows) : update.rows;
+
+        // Worked out first, as C may be D, and apart, so that its imaginary part plays no role.
+        const bool has_real_element = Parts == 2 && update.real_diagonal && diagonal >= 0 && diagonal < update.rows;
+        Stored real_element[2] = {};
+        if (has_real_element) {
+            if (c) real_element[0] = c[2 * diagonal];
+            update_vector(update.alpha, sums ? sums + 2 * diagonal : nullptr, update.beta, c ? real_element : nullptr,
+                          real_element, 2);
+        }
+        for (i64 at = first * Parts; at < end * Parts; at += lanes<T>) {
+            update_vector(update.alpha, sums ? sums + at : nullptr, update.beta, c ? c + at : nullptr, d + at,
+                          min<i64>(end * Parts - at, lanes<T>));
+        }
+        if (has_real_element) {
+            d[2 * diagonal] = real_element[0];
+            d[2 * diagonal + 1] = Stored{};
+        }
+    }
+}
+
+template <class T, int... Shape>
+void set_tiles(GemmParts& parts, std::integer_sequence<int, Shape...> /*shapes*/) {
+    parts.lanes = lanes<T>;
+    parts.tile_vectors = tile_vectors;
+    parts.tile_cols = tile_cols;
+    ((parts.multiply[Shape / tile_cols][Shape % tile_cols] =
+          multiply_tile<T, Shape / tile_cols + 1, Shape % tile_cols + 1>),
+     ...);
+    parts.dots[0] = multiply_dots<T, 1>;
+    parts.dots[1] = multiply_dots<T, 2>;
+    if constexpr (vector_bytes == 64) {
+        parts.dots[2] = multiply_dots<T, 3>;
+        parts.dots[3] = multiply_dots<T, 4>;
+    }
+}
+
+// The types are those of the parts, for complex numbers.
+template <class Input, class Output, class T, int Parts = 1>
+bool set_parts(GemmParts& parts) {
+    set_tiles<T>(parts, std::make_integer_sequence<int, tile_vectors * tile_cols>{});
+    parts.copy = copy_runs<Input, T, Parts>;
+    parts.update = update_block<T, Output, Parts>;
+    if constexpr (Parts == 2) {
+        parts.transpose = transpose_complex_runs<Input, T>;
+        parts.expand = expand_complex<T>;
+    } else {
+        parts.transpose = transpose_runs<Input, T>;
+    }
+    return true;
+}
+
+inline bool find_gemm_parts(Types types, GemmParts& parts) {
+    const std::string letters = to_string(types);
+    if (letters == "hhs") return set_parts<f16, f16, f32>(parts);
+    if (letters == "hss") return set_parts<f16, f32, f32>(parts);
+    if (letters == "bbs") return set_parts<bf16, bf16, f32>(parts);
+    if (letters == "bss") return set_parts<bf16, f32, f32>(parts);
+    if (letters == "sss") return set_parts<f32, f32, f32>(parts);
+    if (letters == "ssd") return set_parts<f32, f32, f64>(parts);
+    if (letters == "sdd") return set_parts<f32, f64, f64>(parts);
+    if (letters == "ddd") return set_parts<f64, f64, f64>(parts);
+    if (letters == "ccc") return set_parts<f32, f32, f32, 2>(parts);
+    if (letters == "ccz") return set_parts<f32, f32, f64, 2>(parts);
+    if (letters == "czz") return set_parts<f32, f64, f64, 2>(parts);
+    if (letters == "zzz") return set_parts<f64, f64, f64, 2>(parts);
+    if (letters == "qii") return set_parts<i8, u32, f32>(parts);
+    return false;
+}
