@@ -32,7 +32,7 @@ struct Call {
     Array s, param;          // of rotations, whose cosine is c
     Array inverse;           // invA; trsm_ex's invA_size is its ld
     Array result;            // get_solutions' list_array too, whose list_size is param
-    // compute_type or execution_type. In a function without one, the last of its type letters.
+    // compute_type or execution_type. In a function without one, its third type letter if it has three, else its first.
     int compute_type = rocblas_datatype_invalid;
     int algo = 0, solution_index = 0, geam_operation = 0;
     u32 flags = 0;

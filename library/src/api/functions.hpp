@@ -64,9 +64,16 @@ struct Function {
     bool is_ex;
     bool checks_in_query;  // whether a workspace query rejects bad enums and sizes
     std::span<const Argument> arguments;
+    void (*set_types)(Call&);
+
     // Sets form, is_64, is_ex and every type that no argument of this function gives. In an _ex function these
     // follow from other members (alpha's is compute_type, say), so set those first.
-    void (*complete)(Call&);
+    void complete(Call& call) const {
+        call.form = form;
+        call.is_64 = is_64;
+        call.is_ex = is_ex;
+        set_types(call);
+    }
 
     bool has(Field field, Array Call::* array = nullptr) const {
         for (const Argument& argument : arguments) {

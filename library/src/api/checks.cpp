@@ -1,0 +1,67 @@
+#include "api/checks.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace anyblas::api {
+
+bool holds_matrix(const Call& call, const Array& array, i64 rows, i64 cols, int operation) {
+    if (operation != rocblas_operation_none) std::swap(rows, cols);
+    if (array.ld < rows) return false;
+    if (rows <= 0 || cols <= 0 || call.batch <= 0) return true;
+    const i64 element_bytes = size_of(element_type(array.type));
+    i64 count = 0;
+    return !__builtin_mul_overflow(array.ld, cols - 1, &count) &&
+           !__builtin_mul_overflow(count, element_bytes, &count) && !__builtin_mul_overflow(rows, cols, &count) &&
+           !__builtin_mul_overflow(count, call.batch, &count) && !__builtin_mul_overflow(count, element_bytes, &count);
+}
+
+bool are_types_among(int first, int second, int third, std::string_view allowed) {
+    const Types types{element_type(first), element_type(second), element_type(third)};
+    for (size_t at = 0; at < allowed.size(); at += 4) {
+        if (parse_types(allowed.substr(at, 3)) == types) return true;
+    }
+    return false;
+}
+
+bool has_classic_compute_type(const Call& call) {
+    const Type real = real_type(element_type(call.compute_type));
+    return real == Type::f32 || real == Type::f64;
+}
+
+Scalar fetched(Context& context, const Scalar& scalar) {
+    Device& device = context.device();
+    if (!scalar.address || scalar.stride != 0 || scalar.type == Type::none || context.is_dry() ||
+        device.capture_id(context.stream) != 0) {
+        return scalar;
+    }
+    c64 bytes{};
+    const size_t size = size_of(scalar.type);
+    device.copy({&bytes, size, scalar.address, size, size}, context.stream);
+    device.synchronize(context.stream);
+    return {.value = read_value(&bytes, scalar.type), .type = scalar.type};
+}
+
+Scalars check_pointers(Handle& handle, const Call& call, const Update& update) {
+    if ((update.has_terms && !call.alpha.data) || (!update.fixed_beta && !call.beta.data)) {
+        return {rocblas_status_invalid_pointer};
+    }
+    Scalars scalars{std::nullopt, update.has_terms ? scalar_of(handle, call, call.alpha) : Scalar::of(0),
+                    update.fixed_beta ? Scalar::of(*update.fixed_beta) : scalar_of(handle, call, call.beta)};
+    auto& [early, alpha, beta] = scalars;
+
+    const bool lacks_input = std::ranges::any_of(update.inputs, [](const Array* input) { return !input->data; });
+    const bool lacks_addend = update.addend && !update.addend->data;
+    const bool lacks_output = !update.output.data;
+    if (lacks_input || lacks_output) alpha = fetched(handle.context, alpha);
+    if (lacks_addend || lacks_output) beta = fetched(handle.context, beta);
+
+    if (!update.addend && alpha.is_known(0) && beta.is_known(1)) {
+        early = rocblas_status_success;
+    } else if (lacks_output || (lacks_input && !alpha.is_known(0)) || (lacks_addend && !beta.is_known(0))) {
+        early = rocblas_status_invalid_pointer;
+    }
+    return scalars;
+}
+
+}  // namespace anyblas::api

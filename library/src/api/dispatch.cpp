@@ -1,0 +1,55 @@
+#include "api/dispatch.hpp"
+
+#include "api/status.hpp"
+
+namespace anyblas {
+namespace {
+
+// A dry run accepts null pointers, which the routines' checks would refuse. Each gets an aligned address of its own.
+void make_up_addresses(const Handle& handle, const Function& function, Call& call) {
+    constexpr u64 spacing = u64{1} << 40;
+    u64 address = 0;
+    for (const Argument& argument : function.arguments) {
+        if (argument.field != Field::data || argument.place == Place::host) continue;
+        const bool is_read_now =
+            handle.has_host_scalars() && argument.place != Place::array && argument.access != Access::out;
+        void*& data = (call.*argument.array).data;
+        if (!data && !is_read_now) data = reinterpret_cast<void*>(address += spacing);
+    }
+}
+
+// The routine runs dry in device pointer mode, so that it reads no scalar and the size holds for any of them.
+rocblas_status answer_size_query(Handle& handle, const Function& function, Routine& routine, Call& call) {
+    const Override<int> mode(handle.pointer_mode, rocblas_pointer_mode_device);
+    make_up_addresses(handle, function, call);
+    DryRun run(handle.context);
+    const rocblas_status status = routine(handle, call);
+    const bool is_rejected = status == rocblas_status_invalid_value || status == rocblas_status_invalid_size;
+    return is_rejected && function.checks_in_query ? status : handle.raise_queried_size(run.stop());
+}
+
+rocblas_status run_between_events(Handle& handle, Routine& routine, const Call& call) {
+    Context& context = handle.context;
+    if (handle.start_event) context.device().record(handle.start_event, context.stream);
+    const rocblas_status status = routine(handle, call);
+    if (handle.stop_event) context.device().record(handle.stop_event, context.stream);
+    return status;
+}
+
+}  // namespace
+
+rocblas_status dispatch(Handle* handle, const Function& function, Routine& routine, Call& call) noexcept {
+    if (!handle) return rocblas_status_invalid_handle;
+    function.complete(call);
+    return guarded(function.name, [&] {
+        if (handle->queried_size) return answer_size_query(*handle, function, routine, call);
+        // Rejected calls are to be logged too, so this is the place for logs.
+        if (handle->context.is_dry()) {
+            make_up_addresses(*handle, function, call);
+            return routine(*handle, call);
+        }
+        return run_between_events(*handle, routine, call);
+    });
+}
+
+}  // namespace anyblas

@@ -1,0 +1,157 @@
+// Creating a handle, and its settings.
+#include "api/handle.hpp"
+
+#include <anyblas/anyblas.h>
+#include <fmt/core.h>
+
+#include <cerrno>
+#include <cstdlib>
+#include <limits>
+
+#include "api/private.hpp"
+#include "api/status.hpp"
+#include "runtime/error.hpp"
+
+using namespace anyblas;
+
+namespace {
+
+// Decimal, hexadecimal or octal. Anything else is reported and ignored.
+std::optional<i64> number_in_environment(const char* name) {
+    const char* text = std::getenv(name);
+    if (!text || *text == '\0') return std::nullopt;
+    char* end = nullptr;
+    errno = 0;
+    const i64 value = std::strtoll(text, &end, 0);
+    if (*end == '\0' && errno == 0 && value >= 0) return value;
+    warn(fmt::format("ignoring {}={}: it is not a number from 0 to 2^63", name, text));
+    return std::nullopt;
+}
+
+template <class FindDevice>
+rocblas_status create(const char* function, rocblas_handle* handle, FindDevice find) {
+    if (!handle) return rocblas_status_invalid_handle;
+    *handle = nullptr;
+    return guarded(function, [&] { *handle = new Handle(*find()); });
+}
+
+template <class Member, class Value>
+rocblas_status set(rocblas_handle handle, Member Handle::* member, Value value) {
+    if (!handle) return rocblas_status_invalid_handle;
+    handle->*member = value;
+    return rocblas_status_success;
+}
+
+template <class Member, class Value>
+rocblas_status get(rocblas_handle handle, Member Handle::* member, Value* value) {
+    if (!handle) return rocblas_status_invalid_handle;
+    if (!value) return rocblas_status_invalid_pointer;
+    *value = static_cast<Value>(handle->*member);
+    return rocblas_status_success;
+}
+
+}  // namespace
+
+_rocblas_handle::_rocblas_handle(Device& device) : context(device) {
+    if (const auto mode = number_in_environment("ROCBLAS_DEFAULT_ATOMICS_MODE")) atomics_mode = *mode != 0;
+    check_numerics = static_cast<int>(number_in_environment("ROCBLAS_CHECK_NUMERICS").value_or(0));
+
+    const i64 initial = std::exchange(next_initial_workspace, 0);
+    if (const i64 size = number_in_environment("ROCBLAS_DEVICE_MEMORY_SIZE").value_or(0); size > 0) {
+        context.scratch().fix_size(size);
+    } else if (initial > 0) {
+        context.scratch().lend(initial, context.stream);  // the memory stays when the lease ends
+    }
+}
+
+rocblas_status rocblas_create_handle(rocblas_handle* handle) {
+    return create(__func__, handle, [] { return &default_device(); });
+}
+
+rocblas_status anyblas_create_handle(rocblas_handle* handle, const char* device_id) {
+    return create(__func__, handle, [&] { return device_id ? &find_device(device_id) : &default_device(); });
+}
+
+rocblas_status anyblas_private_create_handle(rocblas_handle* handle, Device* device) {
+    return create(__func__, handle, [&] { return device; });
+}
+
+rocblas_status rocblas_destroy_handle(rocblas_handle handle) {
+    if (!handle) return rocblas_status_invalid_handle;
+    return guarded(__func__, [&] {
+        if (handle->context.scratch().is_leased()) {
+            throw Error(Failure::internal, "workspace from rocblas_device_malloc_alloc has not been freed");
+        }
+        delete handle;
+    });
+}
+
+rocblas_status rocblas_set_stream(rocblas_handle handle, hipStream_t stream) {
+    if (!handle) return rocblas_status_invalid_handle;
+    if (stream == handle->context.stream) return rocblas_status_success;
+    return guarded(__func__, [&] {
+        if (!handle->context.device().is_valid_stream(stream)) return rocblas_status_invalid_value;
+        handle->context.stream = stream;
+        return rocblas_status_success;
+    });
+}
+
+rocblas_status rocblas_get_stream(rocblas_handle handle, hipStream_t* stream) {
+    if (!handle) return rocblas_status_invalid_handle;
+    if (!stream) return rocblas_status_invalid_pointer;
+    *stream = static_cast<hipStream_t>(handle->context.stream);
+    return rocblas_status_success;
+}
+
+rocblas_status rocblas_set_pointer_mode(rocblas_handle handle, rocblas_pointer_mode pointer_mode) {
+    return set(handle, &Handle::pointer_mode, static_cast<int>(pointer_mode));
+}
+rocblas_status rocblas_get_pointer_mode(rocblas_handle handle, rocblas_pointer_mode* pointer_mode) {
+    return get(handle, &Handle::pointer_mode, pointer_mode);
+}
+
+rocblas_status rocblas_set_atomics_mode(rocblas_handle handle, rocblas_atomics_mode atomics_mode) {
+    return set(handle, &Handle::atomics_mode, static_cast<int>(atomics_mode));
+}
+rocblas_status rocblas_get_atomics_mode(rocblas_handle handle, rocblas_atomics_mode* atomics_mode) {
+    return get(handle, &Handle::atomics_mode, atomics_mode);
+}
+
+rocblas_status rocblas_set_performance_metric(rocblas_handle handle, rocblas_performance_metric metric) {
+    return set(handle, &Handle::performance_metric, static_cast<int>(metric));
+}
+rocblas_status rocblas_get_performance_metric(rocblas_handle handle, rocblas_performance_metric* metric) {
+    return get(handle, &Handle::performance_metric, metric);
+}
+
+// No kernel computes in reduced precision, so every device stays in the default mode.
+rocblas_status rocblas_set_math_mode(rocblas_handle handle, rocblas_math_mode /*math_mode*/) {
+    return set(handle, &Handle::math_mode, rocblas_default_math);
+}
+rocblas_status rocblas_get_math_mode(rocblas_handle handle, rocblas_math_mode* math_mode) {
+    return get(handle, &Handle::math_mode, math_mode);
+}
+
+rocblas_status rocblas_set_batch_alpha_stride(rocblas_handle handle, rocblas_stride alpha_stride) {
+    return set(handle, &Handle::alpha_stride, alpha_stride);
+}
+rocblas_status rocblas_get_batch_alpha_stride(rocblas_handle handle, rocblas_stride* alpha_stride) {
+    return get(handle, &Handle::alpha_stride, alpha_stride);
+}
+
+rocblas_status rocblas_set_batch_beta_stride(rocblas_handle handle, rocblas_stride beta_stride) {
+    return set(handle, &Handle::beta_stride, beta_stride);
+}
+rocblas_status rocblas_get_batch_beta_stride(rocblas_handle handle, rocblas_stride* beta_stride) {
+    return get(handle, &Handle::beta_stride, beta_stride);
+}
+
+rocblas_status rocblas_set_start_stop_events(rocblas_handle handle, hipEvent_t startEvent, hipEvent_t stopEvent) {
+    set(handle, &Handle::start_event, startEvent);
+    return set(handle, &Handle::stop_event, stopEvent);
+}
+
+rocblas_status rocblas_set_solution_fitness_query(rocblas_handle handle, double* fitness) {
+    if (handle && fitness) *fitness = std::numeric_limits<double>::lowest();
+    return set(handle, &Handle::fitness, fitness);
+}
