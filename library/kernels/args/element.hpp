@@ -124,6 +124,16 @@ constexpr T conjugate_if(bool conjugate, T value) {
     return value;
 }
 
+// Integers wrap around.
+template <class T>
+constexpr T add(T a, T b) {
+    if constexpr (is_same<T, i32>) {
+        return static_cast<i32>(static_cast<u32>(a) + static_cast<u32>(b));
+    } else {
+        return a + b;
+    }
+}
+
 // a * b + sum, written so that the compiler contracts it into fused operations. Integers wrap around.
 template <class T>
 constexpr T multiply_add(T a, T b, T sum) {

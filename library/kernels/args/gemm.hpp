@@ -42,6 +42,9 @@ struct GemmSchedule {
     u32* counters = nullptr;   // likewise; zero before and after the launch
 };
 
+// Partial sums are added in a tree with this many children to a node.
+inline constexpr u32 share_fan_in = 16;
+
 struct GemmArgs {
     Gemm gemm;
     GemmSchedule schedule;
@@ -59,11 +62,16 @@ struct TensorGemmArgs {
     bool has_d_map = false;
 };
 
-// Copies `from` into `to`, whose entries and leading dimension are 16-byte aligned. Skipped where alpha is 0.
+// Copies a product's operands into scratch, where every line starts on 16 bytes. Skips entries whose alpha is 0.
 struct RepackArgs {
+    static constexpr int tile_bytes = 128, tile_lines = 128;  // of a tile that is transposed
+
+    struct Operand {
+        Matrix from, to;  // `from` is column-major; `to` is row-major only for 8-bit elements
+        i64 batch = 0;
+    };
     Scalar alpha;
-    Matrix from, to;
-    i64 batch = 1;
+    Operand operands[2];
 };
 
 }  // namespace anyblas

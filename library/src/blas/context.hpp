@@ -64,8 +64,8 @@ public:
 private:
     struct Cache;
 
-    Choice choose_within_limit(const Problem& problem);
-    Choice load(const Plan& plan);
+    Choice choose_within_limit(const Problem& problem, int index);
+    Decision decide(const Problem& problem, int index) const;
 
     Device& device_;
     Selector& selector_;

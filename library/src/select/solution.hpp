@@ -63,7 +63,9 @@ struct Plan {
 
     // For gemm alone.
     i64 whole_tiles = 0;
+    int tile_m = 1, tile_n = 1, tile_k = 1;  // of a work item
     bool repack_a = false, repack_b = false;
+    bool in_halves = false;  // the repacked operands would not fit in scratch, so each half is a problem of its own
 };
 inline constexpr int max_split = 1024;
 
@@ -86,8 +88,8 @@ struct KernelTemplate {
     std::vector<ParameterRule> parameters;
     Planner plan = nullptr;
     int kernels_per_module = 4;  // small kernels share a run of the compiler, and load together
-    // Whether it stages its operands through scratch, and so serves layouts that it was not built for.
-    bool converts_layout = false;
+    // Takes TensorGemmArgs. Its operands may be repacked in scratch, so it can serve layouts it was not built for.
+    bool uses_tensor_maps = false;
 };
 
 // A job that kernels compete for. All its GPU kernels, and its host kernels, take the same kind of arguments.
@@ -113,6 +115,7 @@ struct Solution {
     KernelSpec spec;
     Resources resources;
     std::string file;  // the logic file that asked for it
+    int line = 0;      // in that file; not kept in catalogs
     int module = -1;   // its code in the catalog; -1 if there is none
 
     int parameter(std::string_view name) const { return spec.parameter(name); }

@@ -1,0 +1,141 @@
+#include "blas/scratch.hpp"
+
+#include <algorithm>
+
+namespace anyblas {
+namespace {
+
+// A pool grows through these sizes, which add up to less than 256 MiB.
+constexpr i64 block_sizes[] = {i64{2} << 20, i64{10} << 20, i64{40} << 20, Scratch::managed_limit};
+
+void* try_to_allocate(Device& device, i64 bytes) {
+    try {
+        return device.allocate(bytes);
+    } catch (const Error& error) {
+        if (error.failure() != Failure::out_of_memory) throw;
+        return nullptr;
+    }
+}
+
+// Stands in for memory while measuring. Never dereferenced, but aligned like the real thing.
+char* const unreal_memory = reinterpret_cast<char*>(Scratch::alignment);
+
+}  // namespace
+
+Scratch::Lease::~Lease() {
+    if (owner_ == nullptr) return;
+    owner_->leased_ -= bytes_;
+    if (block_ == nullptr) return;
+    // Routines give leases back in reverse order. Borrowers may not: their gaps close when the block empties.
+    if (data_ + bytes_ == block_->memory + block_->used) block_->used -= bytes_;
+    if (--block_->leases == 0) block_->used = 0;
+}
+
+void Scratch::Lease::swap(Lease& other) noexcept {
+    std::swap(owner_, other.owner_);
+    std::swap(block_, other.block_);
+    std::swap(data_, other.data_);
+    std::swap(bytes_, other.bytes_);
+}
+
+Scratch::~Scratch() {
+    for (const Pool& pool : pools_) {
+        for (const Block& block : pool.blocks) device_.release(block.memory);
+        if (pool.counters != nullptr) device_.release(pool.counters);
+    }
+}
+
+void Scratch::manage() {
+    mode_ = Mode::managed;
+    limit_ = managed_limit;
+}
+
+void Scratch::fix_size(i64 bytes) {
+    mode_ = Mode::fixed_size;
+    limit_ = bytes;
+}
+
+void Scratch::use_callers_buffer(void* memory, i64 bytes) {
+    mode_ = Mode::callers_buffer;
+    limit_ = bytes;
+    const i64 skipped = std::min<i64>(-reinterpret_cast<u64>(memory) % alignment, bytes);
+    callers_ = {.memory = static_cast<char*>(memory) + skipped, .size = bytes - skipped};
+}
+
+i64 Scratch::available() const {
+    const i64 left = measuring_                      ? managed_limit - leased_
+                     : mode_ == Mode::callers_buffer ? callers_.size - callers_.used
+                                                     : limit_ - leased_;
+    return std::max<i64>(left, 0) / alignment * alignment;
+}
+
+Scratch::Lease Scratch::lease(i64 bytes, Stream stream) { return bytes <= available() ? lend(bytes, stream) : Lease(); }
+
+Scratch::Lease Scratch::lend(i64 bytes, Stream stream) {
+    if (measuring_ || bytes == 0) return take(nullptr, round_up(bytes, alignment));
+    const i64 room = mode_ == Mode::callers_buffer ? callers_.size - callers_.used : limit_ - leased_;
+    if (mode_ != Mode::managed && bytes > room) return {};
+    Block* block = mode_ == Mode::callers_buffer ? &callers_ : block_with_room(round_up(bytes, alignment), stream);
+    return block != nullptr ? take(block, round_up(bytes, alignment)) : Lease();
+}
+
+Scratch::Lease Scratch::take(Block* block, i64 bytes) {
+    Lease lease;
+    lease.owner_ = this;
+    lease.block_ = block;
+    lease.bytes_ = bytes;
+    lease.data_ = block != nullptr ? block->memory + block->used : unreal_memory;
+    if (block != nullptr) {
+        block->used += bytes;
+        ++block->leases;
+    }
+    leased_ += bytes;
+    peak_ = std::max(peak_, leased_);
+    return lease;
+}
+
+Scratch::Block* Scratch::block_with_room(i64 bytes, Stream stream) {
+    std::deque<Block>& blocks = pool_of(stream).blocks;
+    for (Block& block : blocks) {
+        if (block.size - block.used >= bytes) return &block;
+    }
+    // Sized for the leases that are held too, so that next time one block serves them all.
+    const auto* fitting = std::lower_bound(std::begin(block_sizes), std::end(block_sizes), leased_ + bytes);
+    i64 size = fitting != std::end(block_sizes) ? *fitting : bytes;
+    if (mode_ == Mode::fixed_size) size = std::max(bytes, std::min(size, limit_));
+    void* memory = try_to_allocate(device_, size);
+    if (memory == nullptr && size > bytes) memory = try_to_allocate(device_, size = bytes);
+    return memory != nullptr ? &blocks.emplace_back(Block{static_cast<char*>(memory), size}) : nullptr;
+}
+
+Scratch::Pool& Scratch::pool_of(Stream stream) {
+    const u64 capture = device_.capture_id(stream);
+    const std::thread::id thread = is_per_thread(stream) ? std::this_thread::get_id() : std::thread::id();
+    for (Pool& pool : pools_) {
+        if (pool.stream == stream && pool.capture == capture && pool.thread == thread) return pool;
+    }
+    return pools_.emplace_front(Pool{stream, capture, thread});
+}
+
+u32* Scratch::counters(Stream stream) {
+    if (measuring_) return reinterpret_cast<u32*>(unreal_memory);
+    Pool& pool = pool_of(stream);
+    if (pool.counters != nullptr) return pool.counters;
+    constexpr i64 bytes = counter_count * sizeof(u32);
+    const auto release = [&](void* memory) { device_.release(memory); };
+    std::unique_ptr<void, decltype(release)> memory(try_to_allocate(device_, bytes), release);
+    if (memory) device_.fill_zero(memory.get(), bytes, stream);
+    return pool.counters = static_cast<u32*>(memory.release());
+}
+
+void Scratch::start_measuring() {
+    measuring_ = true;
+    peak_ = leased_;
+}
+
+i64 Scratch::stop_measuring() {
+    measuring_ = false;
+    return peak_ - leased_;
+}
+
+}  // namespace anyblas

@@ -1,0 +1,66 @@
+// Tuning logic: the solutions that an ISA has, and which of them won at which size. docs/tuning.md has the format.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "select/solution.hpp"
+
+namespace anyblas {
+
+inline constexpr int logic_format = 1;
+
+// A measured winner. It names its solution by value, so that it outlives changes to the catalog.
+struct SizeEntry {
+    Problem problem;
+    std::string kernel;
+    std::vector<Parameter> parameters;
+    int split = 1;
+    double gflops = 0;
+    std::string file;
+};
+
+// Members of Machine by name; rates are "rates.<name>".
+using Hardware = std::map<std::string, double>;
+
+struct Logic {
+    Hardware hardware;
+    std::vector<Solution> solutions;
+    std::vector<SizeEntry> sizes;
+    std::map<std::string, std::string> origins;  // of each file: "modelled", or "measured on <device>, <date>"
+};
+
+struct LogicFile {
+    std::vector<std::string> targets;
+    Logic logic;
+
+    // The length of the longest of `targets` that matches, which ranks files from general to specific.
+    std::optional<size_t> specificity(std::string_view isa) const;
+};
+
+// `name` is how the file is called in catalogs and explanations. Throws Failure::bad_file with path, line and cause.
+LogicFile read_logic(const std::string& path, const std::string& name);
+
+// The union of the files that match the ISA. The more specific file's hardware figures win.
+Logic merge_logic(const std::vector<LogicFile>& files, std::string_view isa);
+
+// The names that logic and catalogs use.
+struct KernelOfOperation {
+    const Operation* operation = nullptr;
+    const KernelTemplate* kernel = nullptr;
+};
+KernelOfOperation find_kernel_template(std::string_view name);
+std::optional<int> find_layout(const Operation& operation, std::string_view name);
+std::string_view layout_name(const Operation& operation, int layout);
+std::optional<u32> find_trait(std::string_view name);
+std::vector<std::string_view> trait_names(u32 traits);
+// Null if Machine has no such member.
+double Machine::*find_machine_member(std::string_view name);
+
+// The template's rules, with those that every GPU kernel has.
+std::vector<ParameterRule> parameter_rules(const KernelTemplate& kernel);
+Solution make_solution(KernelOfOperation of, Types types, int layout, std::vector<Parameter> parameters, std::string file);
+
+}  // namespace anyblas

@@ -1,0 +1,48 @@
+#include "select/operations/gemm.hpp"
+
+#include "select/operations/gemm_host.hpp"
+#include "select/operations/gemm_tiled.hpp"
+
+namespace anyblas {
+namespace {
+
+void plan_vector(const Problem& problem, const Solution& solution, const Machine& machine, std::vector<Plan>& plans) {
+    const Type compute = solution.spec.types.compute;
+    TiledKernel kernel(solution);
+    kernel.multiply_adds_per_cycle = machine.rate("vector", compute);
+    // The lanes of a wave that want one value share a read, which serves about two for the price of one.
+    constexpr double shared_reads = 0.5;
+    kernel.shared_bytes_per_k = shared_reads * solution.parameter("threads") * size_of(compute) *
+                                (solution.parameter("thread_m") + solution.parameter("thread_n"));
+    kernel.contention = 0.45;
+    plan_tiled_gemm(problem, solution, machine, kernel, plans);
+}
+
+Operation make_gemm_operation() {
+    Operation gemm{"gemm", {"NN", "NT", "TN", "TT"}};
+    gemm.kernels.push_back({.name = "gemm_vector",
+                            .header = "generic/gemm_vector.hpp",
+                            .template_name = "GemmVector",
+                            .types = "hhs hss bbs bss sss ddd ccc zzz qii ssd sdd ccz czz",
+                            .parameters = {{"tile_m", 1, 512},
+                                           {"tile_n", 1, 512},
+                                           {"tile_k", 1, 256},
+                                           {"thread_m", 1, 16},
+                                           {"thread_n", 1, 16},
+                                           {"threads", 32, 1024},
+                                           {"unroll", 1, 64, 4}},
+                            .plan = plan_vector});
+    for (const auto more : {host_gemm_kernels}) {
+        for (const KernelTemplate& kernel : more()) gemm.kernels.push_back(kernel);
+    }
+    return gemm;
+}
+
+}  // namespace
+
+const Operation& gemm_operation() {
+    static const Operation& gemm = *new Operation(make_gemm_operation());
+    return gemm;
+}
+
+}  // namespace anyblas

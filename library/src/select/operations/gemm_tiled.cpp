@@ -1,0 +1,145 @@
+#include "select/operations/gemm_tiled.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "args/gemm.hpp"
+
+namespace anyblas {
+namespace {
+
+// Keeps the counters of all teams within Scratch::counter_count.
+constexpr i64 most_split_items = 4096;
+
+// Like max(a, b), but two limits that are close disturb each other.
+double soft_max(double a, double b) { return std::sqrt(std::hypot(a * a, b * b)); }
+
+// Times are in cycles. A cluster counts as one block, on a machine with that many times fewer units.
+class TiledModel {
+public:
+    TiledModel(const Problem& problem, const Solution& solution, const Machine& machine, const TiledKernel& kernel)
+        : problem_(problem),
+          machine_(machine),
+          kernel_(kernel),
+          types_(solution.spec.types),
+          occupancy_(solution.occupancy(machine)),
+          units_(std::max<i64>(1, static_cast<i64>(machine.compute_units) / kernel.cluster)),
+          tiles_(ceil_div(problem.m, kernel.tile_m * kernel.cluster) * ceil_div(problem.n, kernel.tile_n) * problem.batch),
+          steps_(ceil_div(problem.k, kernel.tile_k)) {}
+
+    i64 slots() const { return units_ * occupancy_; }
+    i64 whole_tiles(i64 split) const {
+        if (split == 1) return tiles_;
+        // Tiles outside a triangle take no time, so there are no even waves to keep.
+        return problem_.has(Problem::triangular) ? 0 : tiles_ / slots() * slots();
+    }
+    i64 split_items(i64 split) const { return (tiles_ - whole_tiles(split)) * split; }
+
+    std::set<i64> splits() const {
+        std::set<i64> splits = {1};
+        const i64 tail = needed(tiles_ - whole_tiles(2));
+        if (tail == 0) return splits;
+        for (const i64 wanted : {i64{2}, i64{3}, i64{4}, i64{6}, i64{8}, i64{share_fan_in}, units_ / tail / 2,
+                                 units_ / tail, 2 * units_ / tail, slots() / tail}) {
+            if (wanted < 2 || wanted > std::min<i64>(max_split, steps_ / 2)) continue;
+            const i64 split = ceil_div(steps_, ceil_div(steps_, wanted));  // no share may be empty
+            if (tail * split <= 3 * slots() && split_items(split) <= most_split_items) splits.insert(split);
+        }
+        return splits;
+    }
+
+    double microseconds(i64 split) const {
+        const double busy = waves(needed(whole_tiles(split)), steps_) +
+                            waves(needed(split_items(split)), ceil_div(steps_, split));
+        const double traffic = memory_bytes() / (machine_.memory_gbs * 1e3) * machine_.clock_mhz;
+        const double cycles = soft_max(busy, traffic) + machine_.latency_cycles + summing(split);
+        return machine_.launch_microseconds + cycles / machine_.clock_mhz;
+    }
+
+    i64 partial_bytes() const { return i64{kernel_.tile_m} * kernel_.tile_n * size_of(types_.compute); }
+
+private:
+    i64 needed(i64 items) const {
+        if (!problem_.has(Problem::triangular)) return items;
+        const double on_diagonal = std::max(kernel_.tile_m * kernel_.cluster, kernel_.tile_n) / (2.0 * problem_.m);
+        return std::ceil(items * std::min(1.0, 0.5 + on_diagonal));
+    }
+
+    double waves(i64 items, i64 steps) const {
+        const i64 full = items / slots(), rest = items % slots();
+        const double last = rest > 0 ? item(ceil_div(rest, units_), steps) : 0;
+        return full * item(occupancy_, steps) + last;
+    }
+
+    // One item, while `resident` blocks share the unit.
+    double item(i64 resident, i64 steps) const {
+        const double rows = std::min<i64>(kernel_.tile_m, problem_.m), cols = std::min<i64>(kernel_.tile_n, problem_.n);
+        const double math = double{1} * kernel_.tile_m * kernel_.tile_n * kernel_.tile_k * (is_complex(types_.compute) ? 4 : 1) /
+                            kernel_.multiply_adds_per_cycle;
+        const double shared = kernel_.shared_bytes_per_k * kernel_.tile_k / machine_.shared_bytes_per_cycle;
+        const double loads =
+            (rows + cols / kernel_.cluster) * kernel_.tile_k * size_of(types_.input) / machine_.cache_bytes_per_cycle;
+        const double bound = std::max({math, shared, loads});
+        const double busy = bound + kernel_.contention * (math + shared + loads - bound);
+
+        // A unit has four schedulers, and each wants a second wave to run while one waits.
+        constexpr double schedulers = 4, stalls_of_lone_wave = 0.25;
+        const double waves_each = resident * kernel_.math_threads / machine_.wave_size / schedulers;
+        const double issue = (1 + (kernel_.persistent ? 0 : stalls_of_lone_wave / std::max(waves_each, 1.0))) /
+                             std::min(waves_each, 1.0);
+        const double step = soft_max(resident * busy * issue, machine_.latency_cycles / kernel_.tiles_in_flight);
+
+        const bool reads_c = problem_.has(Problem::reads_c);
+        const double stores = rows * cols * size_of(types_.output) * (reads_c ? 2 : 1) *
+                              (problem_.has(Problem::d_unaligned) ? 2 : 1) / machine_.cache_bytes_per_cycle;
+        const double waits = machine_.latency_cycles * ((kernel_.persistent ? 0.25 : 1.5) + (reads_c ? 2 : 0));
+        const double loop = steps * step, epilogue = resident * stores + waits;
+        return resident > 1 || kernel_.hides_epilogue ? soft_max(loop, epilogue) + 0.25 * epilogue : loop + epilogue;
+    }
+
+    double summing(i64 split) const {
+        double cycles = 0;
+        for (i64 left = split; left > 1; left = ceil_div(left, share_fan_in)) {
+            const double members = std::min<i64>(left, share_fan_in);
+            cycles += (2.5 + 0.2 * members) * machine_.latency_cycles +
+                      (members + 1) * partial_bytes() / machine_.cache_bytes_per_cycle;
+        }
+        return cycles;
+    }
+
+    double memory_bytes() const {
+        const double m = problem_.m, n = problem_.n, k = problem_.k;
+        return problem_.batch * ((m + n) * k * size_of(types_.input) +
+                                 m * n * size_of(types_.output) * (problem_.has(Problem::reads_c) ? 2 : 1));
+    }
+
+    const Problem& problem_;
+    const Machine& machine_;
+    const TiledKernel& kernel_;
+    Types types_;
+    i64 occupancy_, units_, tiles_, steps_;
+};
+
+}  // namespace
+
+TiledKernel::TiledKernel(const Solution& solution)
+    : tile_m(solution.parameter("tile_m")),
+      tile_n(solution.parameter("tile_n")),
+      tile_k(solution.parameter("tile_k")),
+      math_threads(solution.parameter("threads")) {}
+
+void plan_tiled_gemm(const Problem& problem, const Solution& solution, const Machine& machine, const TiledKernel& kernel,
+                     std::vector<Plan>& plans) {
+    const TiledModel model(problem, solution, machine, kernel);
+    for (const i64 split : model.splits()) {
+        const i64 items = model.whole_tiles(split) + model.split_items(split);
+        plans.push_back({.split = static_cast<int>(split),
+                         .blocks = (kernel.persistent ? std::min(items, model.slots()) : items) * kernel.cluster,
+                         .scratch_bytes = model.split_items(split) * kernel.cluster * model.partial_bytes(),
+                         .microseconds = model.microseconds(split),
+                         .whole_tiles = model.whole_tiles(split), .tile_m = kernel.tile_m * kernel.cluster, .tile_n = kernel.tile_n, .tile_k = kernel.tile_k});
+    }
+}
+
+}  // namespace anyblas

@@ -1,0 +1,174 @@
+#include "select/selector.hpp"
+
+#include <fmt/core.h>
+
+#include <cstdlib>
+#include <filesystem>
+
+#include "runtime/shared_library.hpp"
+#include "select/fallback.hpp"
+#include "select/ranking.hpp"
+
+namespace anyblas {
+namespace {
+
+std::string setting(const char* variable) {
+    const char* value = std::getenv(variable);
+    return value != nullptr ? value : "";
+}
+
+Machine describe_machine(const Hardware& hardware, const DeviceInfo& device) {
+    constexpr std::string_view rate_prefix = "rates.";
+    Machine machine;
+    for (const auto& [name, value] : hardware) {
+        if (const auto member = find_machine_member(name)) machine.*member = value;
+        if (name.starts_with(rate_prefix)) machine.rates[name.substr(rate_prefix.size())] = value;
+    }
+    if (device.compute_units > 0) machine.compute_units = device.compute_units;
+    if (device.wave_size > 0) machine.wave_size = device.wave_size;
+    if (device.clock_mhz > 0) machine.clock_mhz = device.clock_mhz;
+    if (device.memory_gbs > 0) machine.memory_gbs = device.memory_gbs;
+    return machine;
+}
+
+std::string describe_entry(const Ranking::Measured& measured, const Logic& logic) {
+    const SizeEntry& entry = *measured.entry;
+    const Problem& size = entry.problem;
+    const auto origin = logic.origins.find(entry.file);
+    return fmt::format("it won at {} size, {} {} m={} n={} k={} batch={}, with {:.0f} GFLOP/s in {} ({})",
+                       measured.exact ? "this" : "a nearby", to_string(size.types),
+                       layout_name(*size.operation, size.layout), size.m, size.n, size.k, size.batch, entry.gflops,
+                       entry.file, origin != logic.origins.end() ? origin->second : "measured");
+}
+
+}  // namespace
+
+Selector& Selector::of(Device& device) {
+    static std::mutex mutex;
+    static auto& selectors = *new std::map<const Device*, Selector*>;
+    const std::scoped_lock lock(mutex);
+    Selector*& selector = selectors[&device];
+    if (selector == nullptr) selector = new Selector(device);
+    return *selector;
+}
+
+Selector::Selector(Device& device) : device_(device) {
+    open_catalog();
+    read_users_tuning();
+}
+
+void Selector::open_catalog() {
+    const std::string& isa = device_.info().isa;
+    std::string directory = setting("ANYBLAS_CATALOG_DIR");
+    if (directory.empty()) directory = resource_directory() + "/catalog";
+    std::string path = fmt::format("{}/{}.catalog", directory, isa);
+    std::error_code ignored;
+    if (!std::filesystem::exists(path, ignored)) {
+        // The simulator needs a target's logic but not its code, and comes with that for every target.
+        const std::string logic_only = fmt::format("{}/simulated/{}.catalog", resource_directory(), isa);
+        if (device_.loads_code() || !std::filesystem::exists(logic_only, ignored)) {
+            fall_back(fmt::format("there is no {} (`install.sh -a {}` builds it, anyblas-tune tunes it)", path, isa));
+            return;
+        }
+        path = logic_only;
+    }
+    try {
+        own_.origin = path;
+        own_.catalog = parse_catalog(read_file(path));
+        if (own_.catalog.isa != isa) throw Error(Failure::bad_file, fmt::format("it is for {}", own_.catalog.isa));
+        if (own_.catalog.kernel_abi != kernel_abi()) throw Error(Failure::bad_file, "it was built for another release");
+        activate(own_);
+    } catch (const Error& error) {
+        fall_back(fmt::format("cannot use {}: {}", path, error.what()));
+    }
+}
+
+void Selector::read_users_tuning() {
+    const std::string path = setting("ANYBLAS_TUNING");
+    if (path.empty()) return;
+    try {
+        LogicFile file = read_logic(path, path);
+        if (file.specificity(device_.info().isa)) {
+            users_tuning_ = std::move(file.logic);
+        } else {
+            warn(fmt::format("ignoring {}: its targets do not include {}", path, device_.info().isa));
+        }
+    } catch (const Error& error) {
+        warn(fmt::format("ignoring ANYBLAS_TUNING: {}", error.what()));
+    }
+}
+
+void Selector::fall_back(const std::string& cause) {
+    const DeviceInfo& info = device_.info();
+    warn(fmt::format("{} ({}) uses generic kernels: {}", info.id, info.isa, cause));
+    fallback_.catalog = parse_catalog(fallback_catalog_bytes(info.isa));
+    fallback_.origin = "built-in generic kernels";
+    fallback_.is_fallback = true;
+    activate(fallback_);
+}
+
+void Selector::activate(Source& source) {
+    source.machine = describe_machine(source.catalog.logic.hardware, device_.info());
+    active_ = &source;
+}
+
+std::vector<Candidate> Selector::candidates(const Problem& problem) const {
+    const Source& source = *active_;
+    return Ranking(source.catalog.logic.solutions, source.machine).candidates(problem);
+}
+
+Decision Selector::decide(const Problem& problem) const {
+    const Source& source = *active_;
+    const Ranking ranking(source.catalog.logic.solutions, source.machine);
+    Decision decision{problem, ranking.candidates(problem)};
+    if (decision.candidates.empty()) {
+        throw Error(Failure::code_refused, fmt::format("no {} kernel for types {} in {}", problem.operation->name,
+                                                       to_string(problem.types), source.origin));
+    }
+    for (const Logic* logic : {&users_tuning_, &source.catalog.logic}) {
+        if (const auto measured = ranking.measured(problem, decision.candidates, logic->sizes)) {
+            decision.chosen = measured->winner;
+            decision.reason = describe_entry(*measured, *logic);
+            return decision;
+        }
+    }
+    decision.chosen = decision.candidates.front();
+    decision.reason = fmt::format("no measured size applies, and the cost model ranks it first; it is from {}",
+                                  decision.chosen.plan.solution->file);
+    return decision;
+}
+
+Kernel Selector::load(const Solution& solution) {
+    const std::scoped_lock lock(mutex_);
+    Source& source = *active_;
+    const std::span<const Solution> known = source.catalog.logic.solutions;
+    // Another thread may have fallen back since this solution was chosen.
+    if (std::less<>()(&solution, known.data()) || !std::less<>()(&solution, known.data() + known.size())) return nullptr;
+    try {
+        Kernel& kernel = source.kernels[&solution];
+        if (kernel == nullptr) kernel = load_from(source, solution);
+        return kernel;
+    } catch (const Error& error) {
+        const bool unusable = error.failure() == Failure::code_refused || error.failure() == Failure::bad_file;
+        if (!unusable || source.is_fallback || !device_.loads_code()) throw;
+        fall_back(fmt::format("cannot use {}: {}", source.origin, error.what()));
+        return nullptr;
+    }
+}
+
+Kernel Selector::load_from(Source& source, const Solution& solution) {
+    if (!device_.loads_code() || solution.module < 0) return device_.build(solution.spec);
+    const Module& module = source.catalog.modules[solution.module];
+    for (const std::string& compressed : module) {
+        std::string& image = source.images[&compressed];
+        if (image.empty()) image = decompress(compressed);
+        try {
+            return device_.load(solution.spec, {image, solution.resources.shared_bytes});
+        } catch (const Error& error) {
+            if (error.failure() != Failure::code_refused || &compressed == &module.back()) throw;
+        }
+    }
+    throw Error(Failure::bad_file, "some of its code is missing");
+}
+
+}  // namespace anyblas

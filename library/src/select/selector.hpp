@@ -1,0 +1,55 @@
+// Chooses and loads kernels for one device.
+#pragma once
+
+#include <atomic>
+#include <map>
+#include <mutex>
+
+#include "runtime/device.hpp"
+#include "select/catalog.hpp"
+#include "select/decision.hpp"
+
+namespace anyblas {
+
+// Shared by every handle on the device, and never destroyed.
+class Selector {
+public:
+    static Selector& of(Device& device);
+
+    // The user's tuning, else a measured entry, else the cost model. Throws Failure::code_refused if nothing fits.
+    Decision decide(const Problem& problem) const;
+    std::vector<Candidate> candidates(const Problem& problem) const;
+
+    // Null if the solution's code is damaged or refused. The fallback has then taken over: decide again.
+    Kernel load(const Solution& solution);
+
+    std::span<const Solution> solutions() const { return active_.load()->catalog.logic.solutions; }
+    const Machine& machine() const { return active_.load()->machine; }
+    // The catalog's path, or a few words on the fallback.
+    std::string origin() const { return active_.load()->origin; }
+
+private:
+    struct Source {
+        Catalog catalog;
+        std::string origin;
+        Machine machine;
+        bool is_fallback = false;
+        std::map<const std::string*, std::string> images;  // decompressed on first use
+        std::map<const Solution*, Kernel> kernels;
+    };
+
+    explicit Selector(Device& device);
+    void open_catalog();
+    void read_users_tuning();
+    void fall_back(const std::string& cause);
+    void activate(Source& source);
+    Kernel load_from(Source& source, const Solution& solution);
+
+    Device& device_;
+    std::mutex mutex_;
+    Source own_, fallback_;
+    std::atomic<Source*> active_ = nullptr;
+    Logic users_tuning_;
+};
+
+}  // namespace anyblas
