@@ -34,6 +34,6 @@ add_library(anyblas SHARED ${library_sources})
 target_link_libraries(anyblas PRIVATE anyblas_logic)
 
 include(Catalogs)
-include(EmbedKernels OPTIONAL)
+include(EmbedKernels)
 include(Interface)
 include(Install)

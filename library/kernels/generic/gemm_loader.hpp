@@ -39,8 +39,8 @@ private:
 template <class T, int Outer, int Depth, int Threads, Major Majorness>
 class TileCursor {
 public:
-    static constexpr int width = max(1, min(min(pack_width<T>, Outer * Depth / Threads), min(Outer, Depth)));
-    static constexpr int count = ceil_div(Outer * Depth, width * Threads);
+    static constexpr int width = max(1, min(min(pack_width<T>, Outer* Depth / Threads), min(Outer, Depth)));
+    static constexpr int count = ceil_div(Outer * Depth, width* Threads);
     static_assert(Outer % width == 0 && Depth % width == 0);
 
     TileCursor(const GemmOperand<T>& operand, i64 outer, i64 k)
@@ -92,7 +92,8 @@ class TileLoader {
 public:
     static constexpr int width = Cursor::width;
 
-    TileLoader(const GemmOperand<T>& operand, i64 outer, i64 k) : cursor_(operand, outer, k), conjugate_(operand.conjugate) {}
+    TileLoader(const GemmOperand<T>& operand, i64 outer, i64 k)
+        : cursor_(operand, outer, k), conjugate_(operand.conjugate) {}
 
     // Loads the next tile. What lies outside the operand, or past `k_left`, reads as zero.
     void fetch(i64 k_left) {

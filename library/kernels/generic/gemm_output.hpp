@@ -38,7 +38,8 @@ public:
     template <int Rows, int Runs, class Place, class Sum>
     void write(Place place, Sum sum) const {
         if constexpr (Rows > 1) {
-            if (rows_ % Rows == 0 && !meets_diagonal() && is_pack_aligned<Rows>(d_, ldd_) && is_pack_aligned<Rows>(c_, ldc_)) {
+            if (rows_ % Rows == 0 && !meets_diagonal() && is_pack_aligned<Rows>(d_, ldd_) &&
+                is_pack_aligned<Rows>(c_, ldc_)) {
                 write_runs<Rows, Runs>(place, sum);
                 return;
             }

@@ -42,8 +42,8 @@ GemmWork find_work(const Gemm& gemm, const GemmSchedule& schedule, i64 item) {
     work.row = static_cast<i64>(band * band_rows + within - step * height) * TileM;
     work.col = static_cast<i64>(band % 2 == 0 ? step : schedule.tiles_n - 1 - step) * TileN;
 
-    work.is_needed = is_inside(gemm.fill, work.row, work.col + TileN - 1) ||
-                     is_inside(gemm.fill, work.row + TileM - 1, work.col);
+    work.is_needed =
+        is_inside(gemm.fill, work.row, work.col + TileN - 1) || is_inside(gemm.fill, work.row + TileM - 1, work.col);
     if (gemm.alpha.get<Compute>(work.entry) == Compute{}) work.depth = 0;
     return work;
 }

@@ -41,7 +41,8 @@ struct GemmVector {
     static constexpr int thread_m = Config::thread_m, thread_n = Config::thread_n, threads = Config::threads;
     using SideM = ThreadSide<tile_m, thread_m, pack_width<Compute>>;
     using SideN = ThreadSide<tile_n, thread_n, pack_width<Compute>>;
-    static_assert(SideM::threads * SideN::threads == threads, "threads must be (tile_m / thread_m) (tile_n / thread_n)");
+    static_assert(SideM::threads * SideN::threads == threads,
+                  "threads must be (tile_m / thread_m) (tile_n / thread_n)");
 
     // The padding spreads the transposing stores of a k-major operand over the banks.
     template <int Outer>
@@ -80,7 +81,8 @@ struct GemmVector {
             }
             if (!sum_shares<threads>(args.schedule, work, sums, shared.flag)) continue;
 
-            const GemmOutput<typename Config::Output, Compute> output(gemm, work.entry, work.row, work.col, tile_m, tile_n);
+            const GemmOutput<typename Config::Output, Compute> output(gemm, work.entry, work.row, work.col, tile_m,
+                                                                      tile_n);
             // The loop stays rolled, to keep the code small; sums move down so that their indices stay constant.
             constexpr int columns = thread_m * thread_n <= 16 ? thread_n : min(thread_n, 2);
             ANYBLAS_NO_UNROLL
@@ -88,7 +90,8 @@ struct GemmVector {
                 output.template write<SideM::group, SideM::groups * columns>(
                     [&](int run) {
                         const int j = first + run / SideM::groups;
-                        return TilePlace{rows.start(run % SideM::groups), cols.start(j / SideN::group) + j % SideN::group};
+                        return TilePlace{rows.start(run % SideM::groups),
+                                         cols.start(j / SideN::group) + j % SideN::group};
                     },
                     [&](int run, int i) { return sums[run * SideM::group + i]; });
                 ANYBLAS_UNROLL

@@ -10,9 +10,9 @@ namespace {
 // Kernels want a column-major D, and no operands where the product drops out.
 Gemm normalised(Gemm product) {
     if (!product.d.is_column_major() || (!product.c.is_column_major() && product.d.col_stride == 1)) {
-        product = {product.alpha,          product.b.transposed(), product.a.transposed(),   product.beta,
-                   product.c.transposed(), product.d.transposed(), product.batch,            transposed(product.fill),
-                   product.real_diagonal};
+        product = {product.alpha, product.b.transposed(),   product.a.transposed(),
+                   product.beta,  product.c.transposed(),   product.d.transposed(),
+                   product.batch, transposed(product.fill), product.real_diagonal};
     }
     if (product.k() == 0 || product.alpha.is_known(0)) {
         product.alpha = Scalar::of(0);

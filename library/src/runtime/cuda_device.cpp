@@ -81,8 +81,9 @@ public:
         }
         LaunchAttribute attributes[] = {{LaunchAttribute::may_overlap_previous, {1}},
                                         {LaunchAttribute::cluster_size, {launch.cluster, 1, 1}}};
-        const LaunchConfig config{{launch.blocks, 1, 1}, {launch.threads, 1, 1},       loaded.shared_bytes, stream,
-                                  attributes,            launch.cluster > 1 ? 2U : 1U};
+        const LaunchConfig config{
+            {launch.blocks, 1, 1},       {launch.threads, 1, 1}, loaded.shared_bytes, stream, attributes,
+            launch.cluster > 1 ? 2U : 1U};
         call("launch a kernel", driver_.launch_with_attributes, &config, loaded.function, parameters, nullptr);
     }
 
@@ -102,7 +103,8 @@ public:
             constexpr Result out_of_memory = 2;
             if (result == out_of_memory) driver_.fail(result, "load a kernel");
             if (result == 0) return;
-            throw Error(Failure::code_refused, fmt::format("CUDA refused {}: {}", spec.symbol, driver_.describe(result)));
+            throw Error(Failure::code_refused,
+                        fmt::format("CUDA refused {}: {}", spec.symbol, driver_.describe(result)));
         };
         Module& module = modules_[image.bytes.data()];
         if (module == nullptr) accept(attempt(driver_.load_module, &module, image.bytes.data()));

@@ -34,7 +34,8 @@ Device& gpu(GpuRuntime& runtime, std::string_view vendor, std::string_view numbe
     int index = -1;
     const char* end = number.data() + number.size();
     if (std::from_chars(number.data(), end, index).ptr != end || index < 0 || index >= count) {
-        throw Error(Failure::bad_device, fmt::format("no device '{}:{}': found {} {} GPUs", vendor, number, count, vendor));
+        throw Error(Failure::bad_device,
+                    fmt::format("no device '{}:{}': found {} {} GPUs", vendor, number, count, vendor));
     }
     return runtime.device(index);
 }

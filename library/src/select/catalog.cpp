@@ -120,9 +120,16 @@ Catalog restore_catalog(const StoredCatalog& stored) {
     }
     for (const StoredSize& item : index.sizes) {
         if (const std::optional<Solution> winner = restore(item)) {
-            const Problem problem{winner->operation, winner->spec.types, std::max(winner->spec.layout, 0), item.traits,
-                                  item.m, item.n, item.k, item.batch};
-            catalog.logic.sizes.push_back({problem, item.kernel, winner->spec.parameters, item.split, item.gflops, item.file});
+            const Problem problem{winner->operation,
+                                  winner->spec.types,
+                                  std::max(winner->spec.layout, 0),
+                                  item.traits,
+                                  item.m,
+                                  item.n,
+                                  item.k,
+                                  item.batch};
+            catalog.logic.sizes.push_back(
+                {problem, item.kernel, winner->spec.parameters, item.split, item.gflops, item.file});
         }
     }
     return catalog;

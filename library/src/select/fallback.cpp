@@ -2,9 +2,9 @@
 
 #include "runtime/device.hpp"
 
-#define ANYBLAS_EMBED(name, isa)                                                                         \
+#define ANYBLAS_EMBED(name, isa)                                                                               \
     asm(".pushsection .rodata\n" #name "_begin:\n.incbin \"" ANYBLAS_FALLBACK_DIR "/" isa ".catalog\"\n" #name \
-        "_end:\n.popsection\n");                                                                         \
+        "_end:\n.popsection\n");                                                                               \
     extern "C" __attribute__((visibility("hidden"))) const char name##_begin[], name##_end[];
 
 ANYBLAS_EMBED(anyblas_amd_fallback, "gfx-generic")

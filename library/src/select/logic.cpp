@@ -92,7 +92,7 @@ std::vector<std::string_view> trait_names(u32 traits) {
     return names;
 }
 
-double Machine::*find_machine_member(std::string_view name) {
+double Machine::* find_machine_member(std::string_view name) {
     for (const auto& [known, member] : machine_members) {
         if (known == name) return member;
     }
@@ -102,7 +102,8 @@ double Machine::*find_machine_member(std::string_view name) {
 std::vector<ParameterRule> parameter_rules(const KernelTemplate& kernel) {
     std::vector<ParameterRule> rules = kernel.parameters;
     constexpr ParameterRule occupancy{"blocks_per_unit", 1, 32, 1};
-    const bool listed = std::any_of(rules.begin(), rules.end(), [&](auto& rule) { return rule.name == occupancy.name; });
+    const bool listed =
+        std::any_of(rules.begin(), rules.end(), [&](auto& rule) { return rule.name == occupancy.name; });
     if (!kernel.header.empty() && !listed) rules.push_back(occupancy);
     return rules;
 }

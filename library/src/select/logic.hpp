@@ -57,10 +57,11 @@ std::string_view layout_name(const Operation& operation, int layout);
 std::optional<u32> find_trait(std::string_view name);
 std::vector<std::string_view> trait_names(u32 traits);
 // Null if Machine has no such member.
-double Machine::*find_machine_member(std::string_view name);
+double Machine::* find_machine_member(std::string_view name);
 
 // The template's rules, with those that every GPU kernel has.
 std::vector<ParameterRule> parameter_rules(const KernelTemplate& kernel);
-Solution make_solution(KernelOfOperation of, Types types, int layout, std::vector<Parameter> parameters, std::string file);
+Solution make_solution(KernelOfOperation of, Types types, int layout, std::vector<Parameter> parameters,
+                       std::string file);
 
 }  // namespace anyblas

@@ -22,7 +22,9 @@ std::string join(const Names& names) {
     return text;
 }
 
-[[noreturn]] void reject(const YAML::Node& node, const std::string& cause) { throw YAML::Exception(node.Mark(), cause); }
+[[noreturn]] void reject(const YAML::Node& node, const std::string& cause) {
+    throw YAML::Exception(node.Mark(), cause);
+}
 
 std::string text_of(const YAML::Node& node, std::string_view what) {
     if (!node.IsScalar()) reject(node, fmt::format("{} must be a single value", what));
@@ -179,14 +181,15 @@ private:
         std::vector<int> layouts = {any_layout};
         if (const YAML::Node listed = node["layouts"]) {
             layouts.clear();
-            for (const YAML::Node& layout : list_of(listed, "layouts")) layouts.push_back(layout_of(layout, *of.operation));
+            for (const YAML::Node& layout : list_of(listed, "layouts"))
+                layouts.push_back(layout_of(layout, *of.operation));
         }
         std::vector<Solution>& solutions = file_.logic.solutions;
         const size_t first = solutions.size();
         for (const YAML::Node& types : list_of(required(node, "types"), "types")) {
             for (const int layout : layouts) {
                 solutions.push_back(make_solution(of, types_of(types, *of.kernel), layout, parameters, name_));
-solutions.back().line = node.Mark().line + 1;
+                solutions.back().line = node.Mark().line + 1;
             }
         }
         if (solutions.size() == first) reject(node, fmt::format("{} lists no types or no layouts", what));
@@ -194,7 +197,8 @@ solutions.back().line = node.Mark().line + 1;
     }
 
     void read_size(const YAML::Node& node) {
-        check_mapping(node, "a size", {"solution", "split", "types", "layout", "traits", "m", "n", "k", "batch", "gflops"});
+        check_mapping(node, "a size",
+                      {"solution", "split", "types", "layout", "traits", "m", "n", "k", "batch", "gflops"});
         const YAML::Node label = required(node, "solution");
         const auto found = labels_.find(text_of(label, "solution"));
         if (found == labels_.end()) reject(label, fmt::format("this file has no solution '{}'", label.Scalar()));
@@ -217,7 +221,8 @@ solutions.back().line = node.Mark().line + 1;
         if (const YAML::Node traits = node["traits"]) {
             for (const YAML::Node& name : list_of(traits, "traits")) {
                 const std::optional<u32> trait = find_trait(text_of(name, "a trait"));
-                if (!trait) reject(name, fmt::format("unknown trait '{}'; expected {}", name.Scalar(), join(trait_names(~0U))));
+                if (!trait)
+                    reject(name, fmt::format("unknown trait '{}'; expected {}", name.Scalar(), join(trait_names(~0U))));
                 problem.traits |= *trait;
             }
         }

@@ -72,7 +72,8 @@ std::vector<Candidate> Ranking::candidates(const Problem& problem) const {
         solution.kernel->plan(problem, solution, machine_, plans);
         for (Plan& plan : plans) {
             plan.solution = &solution;
-            if (plan.scratch_bytes <= problem.scratch_limit) ranked.push_back({plan, candidate_index(position, plan.split)});
+            if (plan.scratch_bytes <= problem.scratch_limit)
+                ranked.push_back({plan, candidate_index(position, plan.split)});
         }
     }
     // Ties go to the later solution, which comes from the more specific logic.

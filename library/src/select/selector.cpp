@@ -143,7 +143,8 @@ Kernel Selector::load(const Solution& solution) {
     Source& source = *active_;
     const std::span<const Solution> known = source.catalog.logic.solutions;
     // Another thread may have fallen back since this solution was chosen.
-    if (std::less<>()(&solution, known.data()) || !std::less<>()(&solution, known.data() + known.size())) return nullptr;
+    if (std::less<>()(&solution, known.data()) || !std::less<>()(&solution, known.data() + known.size()))
+        return nullptr;
     try {
         Kernel& kernel = source.kernels[&solution];
         if (kernel == nullptr) kernel = load_from(source, solution);

@@ -24,7 +24,8 @@ int Solution::occupancy(const Machine& machine) const {
     if (resources.registers == 0) {
         blocks = std::min<double>(blocks, std::max(2, parameter("blocks_per_unit")));
     } else {
-        blocks = std::min(blocks, machine.registers_per_unit / (round_up(resources.registers, register_granule) * threads));
+        blocks =
+            std::min(blocks, machine.registers_per_unit / (round_up(resources.registers, register_granule) * threads));
     }
     if (resources.shared_bytes > 0) blocks = std::min(blocks, machine.shared_bytes_per_unit / resources.shared_bytes);
     return std::clamp(static_cast<int>(blocks), 1, most_blocks);

@@ -31,9 +31,11 @@ struct Options {
 };
 
 Options parse_options(int argc, char** argv) {
-    const option known[] = {{"logic", 1, nullptr, 'l'},   {"output", 1, nullptr, 'o'},    {"clang", 1, nullptr, 'c'},
-                            {"kernels", 1, nullptr, 'k'}, {"cache", 1, nullptr, 'C'},     {"ptxas", 1, nullptr, 'p'},
-                            {"only", 1, nullptr, 'O'},    {"no-hopper", 0, nullptr, 'h'}, {"report", 0, nullptr, 'r'}, {}};
+    const option known[] = {{"logic", 1, nullptr, 'l'},  {"output", 1, nullptr, 'o'},
+                            {"clang", 1, nullptr, 'c'},  {"kernels", 1, nullptr, 'k'},
+                            {"cache", 1, nullptr, 'C'},  {"ptxas", 1, nullptr, 'p'},
+                            {"only", 1, nullptr, 'O'},   {"no-hopper", 0, nullptr, 'h'},
+                            {"report", 0, nullptr, 'r'}, {}};
     Options options;
     for (int found = 0; (found = getopt_long(argc, argv, "", known, nullptr)) != -1;) {
         switch (found) {
@@ -64,7 +66,8 @@ std::vector<LogicFile> read_all_logic(const fs::path& directory) {
     std::sort(paths.begin(), paths.end());
     std::vector<LogicFile> files;
     files.reserve(paths.size());
-    for (const fs::path& path : paths) files.push_back(read_logic(path, "tuning_logic" / path.lexically_relative(directory)));
+    for (const fs::path& path : paths)
+        files.push_back(read_logic(path, "tuning_logic" / path.lexically_relative(directory)));
     return files;
 }
 
@@ -95,7 +98,8 @@ Module compile_module(const Toolchain& toolchain, std::span<Solution> group, int
     try {
         compiled = toolchain.compile(kernels);
     } catch (const Error& error) {
-        throw Error(Failure::bad_file, fmt::format("{}One of these does not compile for {}. {}", places, toolchain.isa, error.what()));
+        throw Error(Failure::bad_file,
+                    fmt::format("{}One of these does not compile for {}. {}", places, toolchain.isa, error.what()));
     }
     for (size_t i = 0; i < group.size(); ++i) {
         group[i].module = number;
@@ -112,7 +116,8 @@ void compile_code(Catalog& catalog, const Toolchain& toolchain) {
     std::atomic<size_t> next = 0;
     const auto work = [&] {
         try {
-            for (size_t i = next++; i < groups.size(); i = next++) catalog.modules[i] = compile_module(toolchain, groups[i], i);
+            for (size_t i = next++; i < groups.size(); i = next++)
+                catalog.modules[i] = compile_module(toolchain, groups[i], i);
         } catch (...) {
             next = groups.size();
             throw;
@@ -141,10 +146,12 @@ void build_catalog(const Options& options, const std::vector<LogicFile>& files, 
         return (solution.kernel->uses_tensor_maps && !options.toolchain.has_hopper_features) ||
                solution.spec.symbol.find(options.only) == std::string::npos;
     });
-    if (catalog.logic.solutions.empty()) throw Error(Failure::bad_value, fmt::format("no logic has solutions for '{}'", isa));
+    if (catalog.logic.solutions.empty())
+        throw Error(Failure::bad_value, fmt::format("no logic has solutions for '{}'", isa));
     for (const Solution& solution : catalog.logic.solutions) {
         if (solution.spec.header.empty() == is_host_isa(isa)) continue;
-        throw Error(Failure::bad_file, fmt::format("{}:{}: {} cannot run on {}", solution.file, solution.line, solution.kernel->name, isa));
+        throw Error(Failure::bad_file, fmt::format("{}:{}: {} cannot run on {}", solution.file, solution.line,
+                                                   solution.kernel->name, isa));
     }
     if (!options.toolchain.clang.empty()) {
         Toolchain toolchain = options.toolchain;

@@ -66,7 +66,7 @@ int number_after(const std::string& text, std::initializer_list<std::string> mar
 
 Command amd_flags(const std::string& isa) {
     // ROCm before 6.2 refuses newer code objects, and gfx803 flushes subnormal numbers unless told not to.
-    return {"-x",         "hip",       "--offload-arch=" + isa,   "--no-gpu-bundle-output",
+    return {"-x",        "hip",       "--offload-arch=" + isa,   "--no-gpu-bundle-output",
             "-nogpulib", "-nogpuinc", "-mcode-object-version=4", "-fno-gpu-flush-denormals-to-zero"};
 }
 
@@ -84,8 +84,15 @@ NvidiaTarget nvidia_target(const std::string& isa, bool has_hopper_features) {
 }
 
 Command nvidia_flags(const NvidiaTarget& target) {
-    return {"-x", "cuda", "--cuda-gpu-arch=" + target.virtual_isa, "--cuda-feature=+ptx" + target.ptx_version,
-            "-nocudainc", "-nocudalib", "-Wno-unknown-cuda-version", "-fcuda-short-ptr", "-S"};
+    return {"-x",
+            "cuda",
+            "--cuda-gpu-arch=" + target.virtual_isa,
+            "--cuda-feature=+ptx" + target.ptx_version,
+            "-nocudainc",
+            "-nocudalib",
+            "-Wno-unknown-cuda-version",
+            "-fcuda-short-ptr",
+            "-S"};
 }
 
 }  // namespace

@@ -25,7 +25,8 @@ public:
           types_(solution.spec.types),
           occupancy_(solution.occupancy(machine)),
           units_(std::max<i64>(1, static_cast<i64>(machine.compute_units) / kernel.cluster)),
-          tiles_(ceil_div(problem.m, kernel.tile_m * kernel.cluster) * ceil_div(problem.n, kernel.tile_n) * problem.batch),
+          tiles_(ceil_div(problem.m, kernel.tile_m * kernel.cluster) * ceil_div(problem.n, kernel.tile_n) *
+                 problem.batch),
           steps_(ceil_div(problem.k, kernel.tile_k)) {}
 
     i64 slots() const { return units_ * occupancy_; }
@@ -50,8 +51,8 @@ public:
     }
 
     double microseconds(i64 split) const {
-        const double busy = waves(needed(whole_tiles(split)), steps_) +
-                            waves(needed(split_items(split)), ceil_div(steps_, split));
+        const double busy =
+            waves(needed(whole_tiles(split)), steps_) + waves(needed(split_items(split)), ceil_div(steps_, split));
         const double traffic = memory_bytes() / (machine_.memory_gbs * 1e3) * machine_.clock_mhz;
         const double cycles = soft_max(busy, traffic) + machine_.latency_cycles + summing(split);
         return machine_.launch_microseconds + cycles / machine_.clock_mhz;
@@ -75,8 +76,8 @@ private:
     // One item, while `resident` blocks share the unit.
     double item(i64 resident, i64 steps) const {
         const double rows = std::min<i64>(kernel_.tile_m, problem_.m), cols = std::min<i64>(kernel_.tile_n, problem_.n);
-        const double math = double{1} * kernel_.tile_m * kernel_.tile_n * kernel_.tile_k * (is_complex(types_.compute) ? 4 : 1) /
-                            kernel_.multiply_adds_per_cycle;
+        const double math = double{1} * kernel_.tile_m * kernel_.tile_n * kernel_.tile_k *
+                            (is_complex(types_.compute) ? 4 : 1) / kernel_.multiply_adds_per_cycle;
         const double shared = kernel_.shared_bytes_per_k * kernel_.tile_k / machine_.shared_bytes_per_cycle;
         const double loads =
             (rows + cols / kernel_.cluster) * kernel_.tile_k * size_of(types_.input) / machine_.cache_bytes_per_cycle;
@@ -129,8 +130,8 @@ TiledKernel::TiledKernel(const Solution& solution)
       tile_k(solution.parameter("tile_k")),
       math_threads(solution.parameter("threads")) {}
 
-void plan_tiled_gemm(const Problem& problem, const Solution& solution, const Machine& machine, const TiledKernel& kernel,
-                     std::vector<Plan>& plans) {
+void plan_tiled_gemm(const Problem& problem, const Solution& solution, const Machine& machine,
+                     const TiledKernel& kernel, std::vector<Plan>& plans) {
     const TiledModel model(problem, solution, machine, kernel);
     for (const i64 split : model.splits()) {
         const i64 items = model.whole_tiles(split) + model.split_items(split);
@@ -138,7 +139,10 @@ void plan_tiled_gemm(const Problem& problem, const Solution& solution, const Mac
                          .blocks = (kernel.persistent ? std::min(items, model.slots()) : items) * kernel.cluster,
                          .scratch_bytes = model.split_items(split) * kernel.cluster * model.partial_bytes(),
                          .microseconds = model.microseconds(split),
-                         .whole_tiles = model.whole_tiles(split), .tile_m = kernel.tile_m * kernel.cluster, .tile_n = kernel.tile_n, .tile_k = kernel.tile_k});
+                         .whole_tiles = model.whole_tiles(split),
+                         .tile_m = kernel.tile_m * kernel.cluster,
+                         .tile_n = kernel.tile_n,
+                         .tile_k = kernel.tile_k});
     }
 }
 

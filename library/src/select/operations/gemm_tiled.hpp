@@ -22,7 +22,7 @@ struct TiledKernel {
 };
 
 // One plan for each worthwhile split of k.
-void plan_tiled_gemm(const Problem& problem, const Solution& solution, const Machine& machine, const TiledKernel& kernel,
-                     std::vector<Plan>& plans);
+void plan_tiled_gemm(const Problem& problem, const Solution& solution, const Machine& machine,
+                     const TiledKernel& kernel, std::vector<Plan>& plans);
 
 }  // namespace anyblas
