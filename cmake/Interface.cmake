@@ -12,8 +12,7 @@ configure_file(${library_directory}/include/anyblas/version.h.in ${generated}/in
 add_executable(anyblas-interface
     ${library_directory}/tools/interface/main.cpp ${library_directory}/tools/interface/statement.cpp)
 target_link_libraries(anyblas-interface PRIVATE fmt::fmt PkgConfig::yaml_cpp)
-# It runs once, for a moment: optimising it would take longer.
-target_compile_options(anyblas-interface PRIVATE -O0 -U_FORTIFY_SOURCE)
+anyblas_compile_quickly(anyblas-interface UNOPTIMISED)
 set_target_properties(anyblas-interface PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${generated})
 
 set(outputs include/rocblas/internal/rocblas-functions.h include/rocblas/internal/rocblas-beta.h api/routines.hpp
@@ -38,7 +37,8 @@ target_link_libraries(anyblas_function_table PRIVATE anyblas_headers)
 add_dependencies(anyblas_function_table anyblas_interface)
 target_sources(anyblas PRIVATE ${generated}/entry_points.cpp $<TARGET_OBJECTS:anyblas_function_table>)
 # A caller may pass any value for an enum. More than -O1 gains nothing on code that only passes arguments on.
-set_source_files_properties(${generated}/entry_points.cpp PROPERTIES COMPILE_OPTIONS "-O1;-fno-sanitize=enum")
+set_source_files_properties(${generated}/entry_points.cpp PROPERTIES COMPILE_OPTIONS "-O1;-fno-sanitize=enum"
+    SKIP_PRECOMPILE_HEADERS ON)
 set_source_files_properties(${generated}/thunks.cpp PROPERTIES COMPILE_OPTIONS "-O1;-fno-sanitize=enum")
 
 # For the clients: api/functions.hpp, with a call of each public function.

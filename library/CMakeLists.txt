@@ -11,6 +11,7 @@ endforeach()
 add_library(anyblas_logic STATIC ${logic_sources})
 target_include_directories(anyblas_logic SYSTEM PRIVATE ${MSGPACK_INCLUDE_DIR})
 target_link_libraries(anyblas_logic PUBLIC anyblas_headers PRIVATE PkgConfig::yaml_cpp PkgConfig::zstd)
+anyblas_compile_quickly(anyblas_logic)
 
 # A catalog's code is used only by a library whose kernels take the same arguments.
 file(GLOB argument_headers CONFIGURE_DEPENDS kernels/args/*.hpp)
@@ -25,13 +26,13 @@ set_property(SOURCE src/select/kernel_abi.cpp PROPERTY COMPILE_DEFINITIONS ANYBL
 add_executable(anyblas-catalog-compiler tools/catalog/amd_metadata.cpp tools/catalog/main.cpp tools/catalog/toolchain.cpp)
 target_include_directories(anyblas-catalog-compiler SYSTEM PRIVATE ${MSGPACK_INCLUDE_DIR})
 target_link_libraries(anyblas-catalog-compiler PRIVATE anyblas_logic)
-# It only waits for clang, so optimising it would just lengthen the build.
-target_compile_options(anyblas-catalog-compiler PRIVATE -O0)
+anyblas_compile_quickly(anyblas-catalog-compiler UNOPTIMISED)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.cpp kernels/host/*.cpp)
 list(REMOVE_ITEM library_sources ${logic_sources})
 add_library(anyblas SHARED ${library_sources})
 target_link_libraries(anyblas PRIVATE anyblas_logic)
+anyblas_compile_quickly(anyblas)
 
 include(Catalogs)
 include(EmbedKernels)
