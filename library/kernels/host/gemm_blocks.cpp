@@ -106,7 +106,8 @@ private:
             even_block(m, streams_a ? level_1_bytes / a_row_bytes * 2 : a_bytes / a_row_bytes, gemm_.tile_rows_);
         a_buffer_bytes_ =
             round_up((packs_a_ ? block_rows_ + gemm_.vector_rows_ : gemm_.tile_rows_) * a_row_bytes, cache_line);
-        a_lookahead_ = streams_a ? 2 * gemm_.tile_rows_ * gemm_.input_bytes_ : 16 * a.step;
+        // A prefetch past the end of an operand may walk the page tables, which a small product would feel.
+        a_lookahead_ = a_is_small ? 0 : streams_a ? 2 * gemm_.tile_rows_ * gemm_.input_bytes_ : 16 * a.step;
 
         block_cols_ = n;
         if (!packs_b_) return;
@@ -146,9 +147,10 @@ private:
                 const i64 step = column_bytes(height) * gemm_.reals_;
                 char* to = a_panel(row) + at * step;
                 if (is_k_major) {
-                    parts_.transpose({from, a_.pitch, depth, height, to, step, gemm_.vector_rows_ * a_.pitch});
+                    const i64 lookahead = row + height < rows ? gemm_.vector_rows_ * a_.pitch : 0;
+                    parts_.transpose({from, a_.pitch, depth, height, to, step, lookahead});
                 } else {
-                    parts_.copy({from, a_.step, height, depth, to, step, streams * a_.step});
+                    parts_.copy({from, a_.step, height, depth, to, step, at + depth < depth_ ? streams * a_.step : 0});
                 }
                 if (parts_.expand) parts_.expand(to, step / 2, depth, a_.conjugate, b_.conjugate);
             }
@@ -165,7 +167,8 @@ private:
                 const char* from = b_.from(col, at).data;
                 const i64 width = min(tile_cols, cols - col);
                 if (b_is_k_major_) {
-                    parts_.copy({from, b_.pitch, depth, width, to, packed_b_pitch_, tile_cols * b_.pitch});
+                    const i64 lookahead = col + width < cols ? tile_cols * b_.pitch : 0;
+                    parts_.copy({from, b_.pitch, depth, width, to, packed_b_pitch_, lookahead});
                 } else if (b_is_packed_along_k_) {
                     parts_.transpose({from, b_.step, width, depth, to, packed_b_pitch_});
                 } else {

@@ -14,6 +14,31 @@ template <class T>
     return reinterpret_cast<T*>(bytes);
 }
 
+// Keeps a value in a register as it is. Left alone, the compiler turns B's addresses into a chain of additions.
+template <class T>
+[[gnu::always_inline]] inline T pinned(T value) {
+    asm("" : "+r"(value));
+    return value;
+}
+
+// One step of k. `b` and `b_right` point to columns 0 and 4.
+template <class T, int Vectors, int Cols>
+[[gnu::always_inline]] inline void add_outer_product(Simd<T> (&sums)[Cols][Vectors], const char* a, i64 a_lookahead,
+                                                     const char* b, const char* b_right, const i64 (&b_offsets)[4]) {
+    Simd<T> column[Vectors];
+    ANYBLAS_UNROLL_FULLY
+    for (int v = 0; v < Vectors; ++v) {
+        column[v] = load<T>(as<T>(a) + v * lanes<T>);
+        if (v * vector_bytes % cache_line == 0) prefetch(a, a_lookahead + v * vector_bytes);
+    }
+    ANYBLAS_UNROLL_FULLY
+    for (int j = 0; j < Cols; ++j) {
+        const Simd<T> factor = broadcast(*as<T>((j < 4 ? b : b_right) + b_offsets[j % 4]));
+        ANYBLAS_UNROLL_FULLY
+        for (int v = 0; v < Vectors; ++v) sums[j][v] += column[v] * factor;
+    }
+}
+
 template <class T, int Vectors, int Cols>
 void multiply_tile(const Tile& tile) {
     constexpr int column_bytes = Vectors * vector_bytes, steps_per_line = cache_line / sizeof(T);
@@ -21,6 +46,8 @@ void multiply_tile(const Tile& tile) {
 
     const char *a = tile.a, *b = tile.b;
     const i64 a_step = tile.a_step, a_lookahead = tile.a_lookahead, b_step = tile.b_step, b_pitch = tile.b_pitch;
+    const char* b_right = Cols > 4 ? b + 4 * b_pitch : b;
+    const i64 b_offsets[4] = {0, b_pitch, 2 * b_pitch, pinned(3 * b_pitch)};
     // Prefetches from far away are spread over the stretches: a burst of them would stall the loads behind it.
     for (i64 stretch = 0, left = tile.depth; left > 0; ++stretch, left -= steps_per_line) {
         prefetch_to_level_2(tile.upcoming, stretch * cache_line);
@@ -29,21 +56,14 @@ void multiply_tile(const Tile& tile) {
             for (int at = 0; at < column_bytes; at += cache_line) prefetch(tile.d, stretch * tile.d_pitch + at);
             prefetch(tile.d, stretch * tile.d_pitch + column_bytes - 1);
         }
+        int steps = min<i64>(left, steps_per_line);
         ANYBLAS_PRAGMA(GCC unroll 1)
-        for (i64 steps = min<i64>(left, steps_per_line); steps > 0; --steps, a += a_step, b += b_step) {
-            Simd<T> column[Vectors];
-            ANYBLAS_UNROLL_FULLY
-            for (int v = 0; v < Vectors; ++v) {
-                column[v] = load<T>(as<T>(a) + v * lanes<T>);
-                if (v * vector_bytes % cache_line == 0) prefetch(a, a_lookahead + v * vector_bytes);
-            }
-            ANYBLAS_UNROLL_FULLY
-            for (int j = 0; j < Cols; ++j) {
-                const Simd<T> factor = broadcast(*as<T>(b + j * b_pitch));
-                ANYBLAS_UNROLL_FULLY
-                for (int v = 0; v < Vectors; ++v) sums[j][v] += column[v] * factor;
-            }
-        }
+        do {
+            add_outer_product<T>(sums, a, a_lookahead, b, b_right, b_offsets);
+            a = pinned(a + a_step);
+            b = pinned(b + b_step);
+            if constexpr (Cols > 4) b_right = pinned(b_right + b_step);
+        } while (--steps != 0);
     }
 
     const T alpha = tile.alpha, beta = tile.beta;

@@ -9,6 +9,7 @@
 #include <condition_variable>
 #include <csignal>
 #include <cstdlib>
+#include <cstring>
 #include <exception>
 #include <mutex>
 #include <new>
@@ -202,7 +203,11 @@ char* thread_buffer(size_t bytes) {
     buffer.memory = static_cast<char*>(std::aligned_alloc(unit, size));
     if (!buffer.memory) throw std::bad_alloc();
     buffer.bytes = size;
-    if (unit == huge_page) madvise(buffer.memory, size, MADV_HUGEPAGE);
+    if (unit == huge_page) {
+        madvise(buffer.memory, size, MADV_HUGEPAGE);
+    } else {
+        std::memset(buffer.memory, 0, size);  // a prefetch from a page that was never touched is slow
+    }
     return buffer.memory;
 }
 
