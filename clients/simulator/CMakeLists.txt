@@ -8,8 +8,9 @@ target_compile_definitions(anyblas-simulator PRIVATE
     ANYBLAS_CLANG="${ANYBLAS_CLANG}" ANYBLAS_CLANG_VERSION="${clang_version}")
 target_link_libraries(anyblas-simulator PRIVATE anyblas_logic fmt::fmt ${BOOST_CONTEXT_LIBRARY} ${CMAKE_DL_LIBS})
 set_target_properties(anyblas-simulator PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${plug_in_directory})
+anyblas_compile_quickly(anyblas-simulator)
 # Sanitizers do not follow a switch of fibers.
-set_source_files_properties(scheduler.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)
+set_source_files_properties(scheduler.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=all SKIP_PRECOMPILE_HEADERS ON)
 
 # Kernels are compiled from the headers beside the plug-in: in the build tree, links to the sources.
 file(MAKE_DIRECTORY ${plug_in_directory})
@@ -23,6 +24,7 @@ install(DIRECTORY ${PROJECT_SOURCE_DIR}/library/kernels ${CMAKE_CURRENT_SOURCE_D
 find_package(GTest REQUIRED)
 add_library(simulator_tests OBJECT test/simulator_test.cpp)
 target_link_libraries(simulator_tests PUBLIC anyblas-simulator anyblas_logic GTest::gtest_main)
+anyblas_compile_quickly(simulator_tests UNOPTIMISED)
 foreach(test anyblas-simulator-test anyblas-simulator-asan-test)
     add_executable(${test})
     target_link_libraries(${test} PRIVATE simulator_tests)

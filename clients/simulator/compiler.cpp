@@ -2,16 +2,11 @@
 
 #include <dlfcn.h>
 #include <fmt/core.h>
-#include <spawn.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
-#include <cerrno>
-#include <cstdlib>
-#include <cstring>
 #include <fstream>
-#include <sstream>
 
+#include "runtime/disk_cache.hpp"
 #include "runtime/error.hpp"
 #include "simulator/memory.hpp"
 
@@ -26,33 +21,10 @@ fs::path plug_in_directory() {
     return fs::absolute(info.dli_fname).parent_path();
 }
 
-fs::path cache_directory() {
-    if (const char* path = std::getenv("ANYBLAS_CACHE_DIR")) return path;
-    if (const char* path = std::getenv("XDG_CACHE_HOME")) return fs::path(path) / "anyblas";
-    if (const char* path = std::getenv("HOME")) return fs::path(path) / ".cache/anyblas";
-    throw Error(Failure::code_refused, "the simulator needs a directory for its kernels: set ANYBLAS_CACHE_DIR");
-}
-
-std::string read_text(const fs::path& file) {
-    std::ostringstream text;
-    text << std::ifstream(file).rdbuf();
-    return text.str();
-}
-
-// The program's messages go to our stderr.
-bool succeeds(std::vector<std::string> command) {
-    std::vector<char*> arguments;
-    arguments.reserve(command.size() + 1);
-    for (std::string& word : command) arguments.push_back(word.data());
-    arguments.push_back(nullptr);
-    pid_t child = 0;
-    if (const int error = posix_spawnp(&child, arguments[0], nullptr, nullptr, arguments.data(), environ)) {
-        throw Error(Failure::code_refused, fmt::format("cannot run {}: {}", command[0], std::strerror(error)));
-    }
-    int status = -1;
-    while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
-    }
-    return status == 0;
+fs::path module_directory() {
+    if (const auto directory = cache_directory("simulator")) return fs::absolute(*directory);
+    throw Error(Failure::code_refused,
+                "the simulator needs a private directory for its kernels: set ANYBLAS_CACHE_DIR");
 }
 
 }  // namespace
@@ -89,37 +61,20 @@ Compiler::Compiler(const Target& target)
     }
 }
 
-void Compiler::append_headers(const std::string& source, std::set<std::string>& seen, std::string& text) const {
-    constexpr std::string_view directive = "#include \"";
-    for (size_t at = source.find(directive); at != std::string::npos; at = source.find(directive, at)) {
-        at += directive.size();
-        const std::string name = source.substr(at, source.find('"', at) - at);
-        // The hardware's back ends are named in primitives/gpu.hpp, but not compiled here.
-        if (name == "primitives/nvidia.hpp" || name == "primitives/amd.hpp" || !seen.insert(name).second) continue;
-        for (const fs::path& directory : include_directories_) {
-            const std::string header = read_text(directory / name);
-            text += header;
-            append_headers(header, seen, text);
-        }
-    }
-}
-
 void Compiler::compile(const std::string& source, const fs::path& module) const {
     std::error_code ignored;
-    fs::create_directories(module.parent_path(), ignored);
-    fs::permissions(module.parent_path(), fs::perms::owner_all, ignored);
     // Other processes share the cache: they see the module only once it is whole.
     const std::string stem = fmt::format("{}.{}", module.string(), gettid());
-    const std::string input = stem + ".cpp", output = stem + ".part";
+    const std::string input = stem + ".cpp", output = stem + ".part", log = stem + ".log";
     if (!(std::ofstream(input) << source << std::flush)) {
         throw Error(Failure::code_refused, fmt::format("the simulator cannot write in {}: set ANYBLAS_CACHE_DIR",
                                                        module.parent_path().string()));
     }
-    std::vector<std::string> command = command_;
+    Command command = command_;
     for (const fs::path& directory : include_directories_) command.push_back("-I" + directory.string());
     command.insert(command.end(), {input, "-o", output, "-lgcc"});
-    if (!succeeds(command)) throw Error(Failure::code_refused, "the simulator cannot compile " + input);
-    fs::remove(input, ignored);
+    run_command(command, log);
+    for (const std::string& file : {input, log}) fs::remove(file, ignored);
     fs::rename(output, module, ignored);
 }
 
@@ -127,12 +82,13 @@ const Entry& Compiler::build(const KernelSpec& spec) {
     const KernelSpec* const specs[] = {&spec};
     const std::string source = kernel_source(specs);
 
-    std::string key = ANYBLAS_CLANG_VERSION + source;
+    std::string key = ANYBLAS_CLANG_VERSION;
     for (const std::string& word : command_) key += word;
-    std::set<std::string> seen;
-    append_headers(source + "#include \"simulator/back_end.hpp\"", seen, key);
-    const fs::path module = fs::absolute(cache_directory()) / "simulator" /
-                            fmt::format("{}-{:016x}.so", spec.template_name, std::hash<std::string>{}(key));
+    // The hardware's back ends are named in primitives/gpu.hpp, but not compiled here.
+    std::set<std::string> seen{"primitives/nvidia.hpp", "primitives/amd.hpp"};
+    key += with_includes(source + "#include \"simulator/back_end.hpp\"", include_directories_, seen);
+    const fs::path module =
+        module_directory() / fmt::format("{}-{:016x}.so", spec.template_name, std::hash<std::string>{}(key));
 
     void* library = dlopen(module.c_str(), RTLD_NOW | RTLD_LOCAL);
     if (library == nullptr) {

@@ -1,9 +1,6 @@
 #include "toolchain.hpp"
 
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <spawn.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <cstdlib>
@@ -12,6 +9,7 @@
 #include <sstream>
 
 #include "amd_metadata.hpp"
+#include "runtime/compiling.hpp"
 #include "runtime/device.hpp"
 #include "select/catalog.hpp"
 
@@ -19,39 +17,6 @@ namespace anyblas {
 namespace {
 
 namespace fs = std::filesystem;
-using Command = std::vector<std::string>;
-
-// Leaves the command's messages in `log`.
-void run(const Command& command, const fs::path& log) {
-    std::vector<char*> arguments;
-    arguments.reserve(command.size() + 1);
-    for (const std::string& word : command) arguments.push_back(const_cast<char*>(word.c_str()));
-    arguments.push_back(nullptr);
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, log.c_str(), O_WRONLY | O_CREAT | O_TRUNC, 0644);
-    posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
-    pid_t child = 0;
-    const int failed = posix_spawnp(&child, arguments[0], &actions, nullptr, arguments.data(), environ);
-    posix_spawn_file_actions_destroy(&actions);
-    if (failed != 0) throw Error(Failure::internal, fmt::format("cannot run {}", command[0]));
-    int status = 0;
-    if (waitpid(child, &status, 0) != child || status != 0) {
-        throw Error(Failure::internal, fmt::format("{} failed:\n{}", command[0], read_file(log)));
-    }
-}
-
-// `text` and every kernel header that it includes, however indirectly.
-std::string with_includes(const std::string& text, const fs::path& directory, std::set<std::string>& seen) {
-    constexpr std::string_view directive = "#include \"";
-    std::string all = text;
-    for (size_t at = text.find(directive); at != std::string::npos; at = text.find(directive, at)) {
-        at += directive.size();
-        const std::string name = text.substr(at, text.find('"', at) - at);
-        if (seen.insert(name).second) all += with_includes(read_file(directory / name), directory, seen);
-    }
-    return all;
-}
 
 // The first number after each of the markers in turn; 0 if one is missing.
 int number_after(const std::string& text, std::initializer_list<std::string> markers) {
@@ -106,7 +71,7 @@ CompiledModule Toolchain::compile(std::span<const KernelSpec* const> kernels) co
 
     const std::string source = kernel_source(kernels);
     std::set<std::string> headers;
-    std::string inputs = with_includes(source, kernel_directory, headers) + (assembles ? ptxas : "");
+    std::string inputs = with_includes(source, {&kernel_directory, 1}, headers) + (assembles ? ptxas : "");
     for (const std::string& word : command) inputs += word;
     const fs::path done =
         cache_directory / isa / fmt::format("{}-{:016x}", kernels.front()->symbol, std::hash<std::string>()(inputs));
@@ -116,10 +81,11 @@ CompiledModule Toolchain::compile(std::span<const KernelSpec* const> kernels) co
         fs::create_directories(work);
         std::ofstream(work / "source.cpp") << source;
         command.insert(command.end(), {"-I", kernel_directory, work / "source.cpp", "-o", work / "code"});
-        run(command, work / "clang.log");
+        run_command(command, work / "clang.log");
         fmt::print(stderr, "{}", read_file(work / "clang.log"));
         if (assembles) {
-            run({ptxas, "-v", "-arch=" + target.machine_isa, work / "code", "-o", work / "cubin"}, work / "ptxas.log");
+            run_command({ptxas, "-v", "-arch=" + target.machine_isa, work / "code", "-o", work / "cubin"},
+                        work / "ptxas.log");
         }
         // Another build that shares the cache may have got there first, with the same files.
         std::error_code lost_race;
