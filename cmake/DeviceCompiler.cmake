@@ -64,6 +64,6 @@ foreach(target IN LISTS gpu_targets)
 endforeach()
 message(STATUS "anyBLAS GPU catalogs: [${gpu_targets}]; other GPUs get the generic kernels")
 if(sm_90 IN_LIST gpu_targets AND NOT clang_has_hopper_features)
-    message(WARNING "${ANYBLAS_CLANG} ignores grid_constant, so sm_90 is built without its 16-bit and int8 tensor "
+    message(WARNING "${ANYBLAS_CLANG} ignores grid_constant, so sm_90 is built without its tensor "
                     "core kernels. clang 22 builds them.")
 endif()

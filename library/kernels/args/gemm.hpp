@@ -55,7 +55,12 @@ struct alignas(64) TensorMap {
     u64 opaque[16];
 };
 
+// The layout in which wgmma reads a product: it can transpose only 16-bit operands.
+constexpr GemmLayout wgmma_layout(GemmLayout given, Type input) { return size_of(input) == 2 ? given : GemmLayout::tn; }
+
 struct TensorGemmArgs {
+    static constexpr int d_box_cols = 32;
+
     TensorMap a, b, d;
     Gemm gemm;
     GemmSchedule schedule;
@@ -64,11 +69,13 @@ struct TensorGemmArgs {
 
 // Copies a product's operands into scratch, where every line starts on 16 bytes. Skips entries whose alpha is 0.
 struct RepackArgs {
-    static constexpr int tile_bytes = 128, tile_lines = 128;  // of a tile that is transposed
+    static constexpr int tile_bytes = 128, tile_lines = 128;
 
     struct Operand {
         Matrix from, to;  // `from` is column-major; `to` is row-major only for 8-bit elements
         i64 batch = 0;
+
+        i64 tiles() const { return ceil_div(from.rows * size_of(from.data.type), tile_bytes) * ceil_div(from.cols, tile_lines) * batch; }
     };
     Scalar alpha;
     Operand operands[2];

@@ -57,6 +57,17 @@ public:
     bool has(int pack) const { return count * width * Threads == Outer * Depth || line(pack) < line_count(); }
     const T* address(int pack) const { return address_ + pack * line_step() * pitch_; }
 
+    // Calls visit(pack, address). Stepping one address takes fewer registers than keeping them all.
+    template <class Visit>
+    void for_each_address(Visit visit) const {
+        const i64 step = line_step() * pitch_;
+        const T* at = address_;
+        ANYBLAS_UNROLL
+        for (int pack = 0; pack < count; ++pack, at += step) {
+            if (has(pack)) visit(pack, at);
+        }
+    }
+
     bool is_aligned() const { return aligned_; }
     // Whether all of the tile is inside the operand, given how much of k is left.
     bool is_whole(i64 k_left) const { return outer_left_ == Outer && k_left >= Depth; }

@@ -38,8 +38,7 @@ public:
     template <int Rows, int Runs, class Place, class Sum>
     void write(Place place, Sum sum) const {
         if constexpr (Rows > 1) {
-            if (rows_ % Rows == 0 && !meets_diagonal() && is_pack_aligned<Rows>(d_, ldd_) &&
-                is_pack_aligned<Rows>(c_, ldc_)) {
+            if (can_write_runs<Rows>()) {
                 write_runs<Rows, Runs>(place, sum);
                 return;
             }
@@ -52,11 +51,24 @@ public:
             [&](int element, int) { return sum(element / Rows, element % Rows); });
     }
 
-private:
-    static constexpr int far = 1 << 20;  // beyond any tile
+    // Writes all of a thread's sums, in `Steps` calls of write() with place(step, run). The loop stays rolled to keep
+    // the code small, and moves the sums down so that their indices stay constant.
+    template <int Rows, int Steps, int N, class Place>
+    void write_in_steps(Compute (&sums)[N], Place place) const {
+        ANYBLAS_NO_UNROLL
+        for (int step = 0; step < Steps; ++step) {
+            write<Rows, N / Steps / Rows>([&](int run) { return place(step, run); }, [&](int run, int i) { return sums[run * Rows + i]; });
+            ANYBLAS_UNROLL
+            for (int i = 0; i < N - N / Steps; ++i) sums[i] = sums[i + N / Steps];
+        }
+    }
 
-    bool meets_diagonal() const { return lowest_ > -cols_ || highest_ < rows_; }
+    template <int Rows>
+    bool can_write_runs() const {
+        return rows_ % Rows == 0 && !meets_diagonal() && is_pack_aligned<Rows>(d_, ldd_) && is_pack_aligned<Rows>(c_, ldc_);
+    }
 
+    // As write(), for a caller that has asked can_write_runs, or whose runs are single elements.
     template <int Rows, int Runs, class Place, class Sum>
     void write_runs(Place place, Sum sum) const {
         const auto is_written = [&](TilePlace at) {
@@ -84,6 +96,11 @@ private:
             if (is_written(at)) store_run(d_ + at.row + at.col * ldd_, result);
         }
     }
+
+private:
+    static constexpr int far = 1 << 20;  // beyond any tile
+
+    bool meets_diagonal() const { return lowest_ > -cols_ || highest_ < rows_; }
 
     static Compute real_if(bool is_real, Compute value) {
         if constexpr (is_complex_v<Compute>) value.im = is_real ? 0 : value.im;

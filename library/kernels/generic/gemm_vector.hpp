@@ -83,20 +83,11 @@ struct GemmVector {
 
             const GemmOutput<typename Config::Output, Compute> output(gemm, work.entry, work.row, work.col, tile_m,
                                                                       tile_n);
-            // The loop stays rolled, to keep the code small; sums move down so that their indices stay constant.
             constexpr int columns = thread_m * thread_n <= 16 ? thread_n : min(thread_n, 2);
-            ANYBLAS_NO_UNROLL
-            for (int first = 0; first < thread_n; first += columns) {
-                output.template write<SideM::group, SideM::groups * columns>(
-                    [&](int run) {
-                        const int j = first + run / SideM::groups;
-                        return TilePlace{rows.start(run % SideM::groups),
-                                         cols.start(j / SideN::group) + j % SideN::group};
-                    },
-                    [&](int run, int i) { return sums[run * SideM::group + i]; });
-                ANYBLAS_UNROLL
-                for (int i = 0; i < thread_m * (thread_n - columns); ++i) sums[i] = sums[i + thread_m * columns];
-            }
+            output.template write_in_steps<SideM::group, thread_n / columns>(sums, [&](int step, int run) {
+                const u32 j = step * columns + run / SideM::groups;
+                return TilePlace{rows.start(run % SideM::groups), static_cast<int>(cols.start(j / SideN::group) + j % SideN::group)};
+            });
         }
     }
 

@@ -1,5 +1,6 @@
 #include "blas/gemm.hpp"
 
+#include "blas/gemm_tensor.hpp"
 #include "select/operations/gemm.hpp"
 #include "select/ranking.hpp"
 #include "select/selector.hpp"
@@ -56,8 +57,34 @@ GemmSchedule schedule_of(const Gemm& product, const Choice& choice) {
             .k_per_share = ceil_div(ceil_div(product.k(), plan.tile_k), plan.split) * plan.tile_k};
 }
 
-// False if the plan's scratch could not be allocated.
-bool run(Context& context, const Gemm& product, const Choice& choice) {
+// Halves the batch, else the longer side of D.
+void run_in_halves(Context& context, const Gemm& product, Type compute) {
+    Gemm first = product, second = product;
+    const auto cut = [&](i64 extent) { return round_up(extent / 2, 256); };
+    if (product.batch > 1) {
+        first.batch = product.batch / 2;
+        second.batch -= first.batch;
+        for (Matrix* matrix : {&second.a, &second.b, &second.c, &second.d}) matrix->data = matrix->data.from_entry(first.batch);
+        for (Scalar* scalar : {&second.alpha, &second.beta}) *scalar = scalar->from_entry(first.batch);
+    } else if (product.m() >= product.n()) {
+        const i64 rows = cut(product.m());
+        for (Matrix* matrix : {&first.a, &first.c, &first.d}) matrix->rows = rows;
+        for (Matrix* matrix : {&second.a, &second.c, &second.d}) *matrix = matrix->block(rows, 0, product.m() - rows, matrix->cols);
+    } else {
+        const i64 cols = cut(product.n());
+        for (Matrix* matrix : {&first.b, &first.c, &first.d}) matrix->cols = cols;
+        for (Matrix* matrix : {&second.b, &second.c, &second.d}) *matrix = matrix->block(0, cols, matrix->rows, product.n() - cols);
+    }
+    gemm(context, first, compute);
+    gemm(context, second, compute);
+}
+
+// False if the plan's scratch could not be allocated, or filled.
+bool run(Context& context, const Gemm& product, const Problem& problem, const Choice& choice) {
+    if (choice.plan.in_halves) {
+        run_in_halves(context, product, problem.types.compute);
+        return true;
+    }
     GemmArgs args{product, schedule_of(product, choice)};
     Scratch::Lease scratch;
     if (choice.plan.scratch_bytes > 0) {
@@ -66,6 +93,7 @@ bool run(Context& context, const Gemm& product, const Choice& choice) {
         args.schedule.counters = context.counters();
         if (!scratch || args.schedule.counters == nullptr) return false;
     }
+    if (choice.plan.solution->kernel->uses_tensor_maps) return launch_tensor_gemm(context, choice, problem, args);
     context.launch(choice, args);
     return true;
 }
@@ -78,7 +106,7 @@ void gemm(Context& context, const Gemm& product, Type compute, int solution_inde
     const Problem problem = problem_of(normal, compute);
     // A forced kernel need not be able to run an empty sum.
     const Choice choice = context.choose_by_index(problem, normal.k() > 0 ? max(solution_index, 0) : 0);
-    if (!run(context, normal, choice)) run(context, normal, context.choose_without_scratch(problem));
+    if (!run(context, normal, problem, choice)) run(context, normal, problem, context.choose_without_scratch(problem));
 }
 
 std::vector<int> gemm_solutions(Context& context, const Gemm& product, Type compute) {

@@ -88,6 +88,7 @@ struct KernelTemplate {
     std::vector<ParameterRule> parameters;
     Planner plan = nullptr;
     int kernels_per_module = 4;  // small kernels share a run of the compiler, and load together
+    bool needs_hopper = false;   // left out where the compiler cannot build for sm_90a
     // Takes TensorGemmArgs. Its operands may be repacked in scratch, so it can serve layouts it was not built for.
     bool uses_tensor_maps = false;
 };

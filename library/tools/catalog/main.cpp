@@ -143,7 +143,7 @@ void write_if_changed(const fs::path& path, const std::string& bytes) {
 void build_catalog(const Options& options, const std::vector<LogicFile>& files, const std::string& isa) {
     Catalog catalog{isa, std::string(kernel_abi()), merge_logic(files, isa)};
     std::erase_if(catalog.logic.solutions, [&](const Solution& solution) {
-        return (solution.kernel->uses_tensor_maps && !options.toolchain.has_hopper_features) ||
+        return (solution.kernel->needs_hopper && !options.toolchain.has_hopper_features) ||
                solution.spec.symbol.find(options.only) == std::string::npos;
     });
     if (catalog.logic.solutions.empty())

@@ -1,5 +1,6 @@
 #include "select/operations/gemm.hpp"
 
+#include "select/operations/gemm_hopper.hpp"
 #include "select/operations/gemm_host.hpp"
 #include "select/operations/gemm_tiled.hpp"
 
@@ -32,7 +33,7 @@ Operation make_gemm_operation() {
                                            {"threads", 32, 1024},
                                            {"unroll", 1, 64, 4}},
                             .plan = plan_vector});
-    for (const auto more : {host_gemm_kernels}) {
+    for (const auto more : {hopper_gemm_kernels, host_gemm_kernels}) {
         for (const KernelTemplate& kernel : more()) gemm.kernels.push_back(kernel);
     }
     return gemm;
