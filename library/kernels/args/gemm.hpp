@@ -75,7 +75,9 @@ struct RepackArgs {
         Matrix from, to;  // `from` is column-major; `to` is row-major only for 8-bit elements
         i64 batch = 0;
 
-        i64 tiles() const { return ceil_div(from.rows * size_of(from.data.type), tile_bytes) * ceil_div(from.cols, tile_lines) * batch; }
+        i64 tiles() const {
+            return ceil_div(from.rows * size_of(from.data.type), tile_bytes) * ceil_div(from.cols, tile_lines) * batch;
+        }
     };
     Scalar alpha;
     Operand operands[2];

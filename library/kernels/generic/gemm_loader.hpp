@@ -55,18 +55,9 @@ public:
     int line(int pack) const { return thread_index() / packs_per_line() + pack * line_step(); }
     // With fewer packs in a tile than threads, some threads have none.
     bool has(int pack) const { return count * width * Threads == Outer * Depth || line(pack) < line_count(); }
-    const T* address(int pack) const { return address_ + pack * line_step() * pitch_; }
-
-    // Calls visit(pack, address). Stepping one address takes fewer registers than keeping them all.
-    template <class Visit>
-    void for_each_address(Visit visit) const {
-        const i64 step = line_step() * pitch_;
-        const T* at = address_;
-        ANYBLAS_UNROLL
-        for (int pack = 0; pack < count; ++pack, at += step) {
-            if (has(pack)) visit(pack, at);
-        }
-    }
+    int line_step() const { return is_k_major() ? Threads / (Depth / width) : Threads / (Outer / width); }
+    i64 address_step() const { return line_step() * pitch_; }
+    const T* address(int pack) const { return address_ + pack * address_step(); }
 
     bool is_aligned() const { return aligned_; }
     // Whether all of the tile is inside the operand, given how much of k is left.
@@ -86,7 +77,6 @@ private:
 
     // Unsigned, and selecting between constants, so that dividing by them is a shift.
     u32 packs_per_line() const { return is_k_major() ? Depth / width : Outer / width; }
-    int line_step() const { return is_k_major() ? Threads / (Depth / width) : Threads / (Outer / width); }
     int line_count() const { return is_k_major() ? Outer : Depth; }
 
     bool k_major_, aligned_;

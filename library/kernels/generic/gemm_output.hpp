@@ -57,7 +57,8 @@ public:
     void write_in_steps(Compute (&sums)[N], Place place) const {
         ANYBLAS_NO_UNROLL
         for (int step = 0; step < Steps; ++step) {
-            write<Rows, N / Steps / Rows>([&](int run) { return place(step, run); }, [&](int run, int i) { return sums[run * Rows + i]; });
+            write<Rows, N / Steps / Rows>([&](int run) { return place(step, run); },
+                                          [&](int run, int i) { return sums[run * Rows + i]; });
             ANYBLAS_UNROLL
             for (int i = 0; i < N - N / Steps; ++i) sums[i] = sums[i + N / Steps];
         }
@@ -65,7 +66,8 @@ public:
 
     template <int Rows>
     bool can_write_runs() const {
-        return rows_ % Rows == 0 && !meets_diagonal() && is_pack_aligned<Rows>(d_, ldd_) && is_pack_aligned<Rows>(c_, ldc_);
+        return rows_ % Rows == 0 && !meets_diagonal() && is_pack_aligned<Rows>(d_, ldd_) &&
+               is_pack_aligned<Rows>(c_, ldc_);
     }
 
     // As write(), for a caller that has asked can_write_runs, or whose runs are single elements.

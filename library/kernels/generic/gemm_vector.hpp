@@ -84,9 +84,12 @@ struct GemmVector {
             const GemmOutput<typename Config::Output, Compute> output(gemm, work.entry, work.row, work.col, tile_m,
                                                                       tile_n);
             constexpr int columns = thread_m * thread_n <= 16 ? thread_n : min(thread_n, 2);
+            const SideM my_rows{computed_here(rows.thread)};
+            const SideN my_cols{computed_here(cols.thread)};
             output.template write_in_steps<SideM::group, thread_n / columns>(sums, [&](int step, int run) {
-                const u32 j = step * columns + run / SideM::groups;
-                return TilePlace{rows.start(run % SideM::groups), static_cast<int>(cols.start(j / SideN::group) + j % SideN::group)};
+                const int j = step * columns + run / SideM::groups;
+                return TilePlace{my_rows.start(run % SideM::groups),
+                                 my_cols.start(j / SideN::group) + j % SideN::group};
             });
         }
     }

@@ -19,7 +19,7 @@ struct DmmaTile {
     static constexpr int outer_index(int half, int g) { return pairs ? 2 * g + half : 8 * half + g; }
     static constexpr int k_index(int half, int t) { return pairs ? 2 * t + half : 4 * half + t; }
 
-    alignas(16) T elements[max(Outer * pitch(true), Depth * pitch(false))];
+    alignas(16) T elements[max(Outer * pitch(true), Depth* pitch(false))];
 
     template <Major Majorness>
     using Cursor = TileCursor<T, Outer, Depth, warpgroup_size, Majorness>;
@@ -27,22 +27,29 @@ struct DmmaTile {
     template <Major Majorness>
     void fill(Cursor<Majorness>& cursor, i64 k_left) {
         constexpr int width = Cursor<Majorness>::width, bytes = width * sizeof(T), part = sizeof(Real<T>);
-        const auto to = [&](int pack) {
-            return shared_address(elements) + (cursor.line(pack) * pitch(cursor.is_k_major()) + cursor.along()) * sizeof(T);
-        };
-        const auto valid_bytes = [&](int pack) { return max(min(cursor.inside(pack, k_left), width), 0) * int{sizeof(T)}; };
+        const int line_pitch = pitch(cursor.is_k_major());
+        u32 to = computed_here(shared_address(elements + cursor.line(0) * line_pitch + cursor.along()));
+        const u8* from = reinterpret_cast<const u8*>(cursor.address(0));
+        const u32 to_step = cursor.line_step() * line_pitch * sizeof(T);
+        const i64 from_step = cursor.address_step() * sizeof(T);
         if (cursor.is_aligned() && cursor.is_whole(k_left)) {
-            cursor.for_each_address([&](int pack, const T* from) { copy_async<bytes>(to(pack), from); });
-        } else if (cursor.is_aligned()) {
-            cursor.for_each_address([&](int pack, const T* from) { copy_async<bytes>(to(pack), from, valid_bytes(pack)); });
+            ANYBLAS_UNROLL
+            for (int pack = 0; pack < Cursor<Majorness>::count; ++pack, to += to_step, from += from_step) {
+                if (cursor.has(pack)) copy_async<bytes>(to, from);
+            }
         } else {
-            cursor.for_each_address([&](int pack, const T* from) {
-                const int valid = valid_bytes(pack);
-                ANYBLAS_UNROLL
-                for (int byte = 0; byte < bytes; byte += part) {
-                    copy_async<part>(to(pack) + byte, reinterpret_cast<const u8*>(from) + byte, byte < valid ? part : 0);
+#pragma unroll 2
+            for (int pack = 0; pack < Cursor<Majorness>::count && cursor.has(pack);
+                 ++pack, to += to_step, from += from_step) {
+                const int valid = max(min(cursor.inside(pack, k_left), width), 0) * int{sizeof(T)};
+                if (cursor.is_aligned()) {
+                    copy_async<bytes>(to, from, valid);
+                    continue;
                 }
-            });
+                ANYBLAS_UNROLL
+                for (int byte = 0; byte < bytes; byte += part)
+                    copy_async<part>(to + byte, from + byte, byte < valid ? part : 0);
+            }
         }
         cursor.advance();
     }
@@ -97,7 +104,8 @@ struct GemmDmma {
     static constexpr int math_threads = Config::threads - warpgroup_size;
     static constexpr int blocks_m = warp_m / 16, blocks_n = warp_n / 16;
     static_assert(warp_m % 16 == 0 && warp_n % 16 == 0 && tile_k % 8 == 0);
-    static_assert(tile_m * tile_n == warp_m * warp_n * (math_threads / wave_size), "threads must be 128, and 32 for each warp's tile");
+    static_assert(tile_m * tile_n == warp_m * warp_n * (math_threads / wave_size),
+                  "threads must be 128, and 32 for each warp's tile");
 
     using TileA = DmmaTile<Input, tile_m, tile_k>;
     using TileB = DmmaTile<Input, tile_n, tile_k>;
@@ -136,8 +144,10 @@ private:
         Ring<stages> ring(shared.ring);
         for_each_work<Compute, tile_m, tile_n>(gemm, args.schedule, [&](const GemmWork& work) {
             if (work.depth == 0) return;
-            typename TileA::template Cursor<major_of_a(Config::layout)> a(GemmOperand<Input>::a(gemm, work.entry), work.row, work.k_begin);
-            typename TileB::template Cursor<major_of_b(Config::layout)> b(GemmOperand<Input>::b(gemm, work.entry), work.col, work.k_begin);
+            typename TileA::template Cursor<major_of_a(Config::layout)> a(GemmOperand<Input>::a(gemm, work.entry),
+                                                                          work.row, work.k_begin);
+            typename TileB::template Cursor<major_of_b(Config::layout)> b(GemmOperand<Input>::b(gemm, work.entry),
+                                                                          work.col, work.k_begin);
             ANYBLAS_NO_UNROLL
             for (i64 left = work.depth; left > 0; left -= tile_k, ring.advance()) {
                 ring.wait_until_empty();
@@ -153,11 +163,13 @@ private:
         const Gemm& gemm = args.gemm;
         const WarpTeam<math_threads> team{1, warpgroup_size};
         const u32 warp = static_cast<u32>(team.rank()) / wave_size;
-        const TilePlace corner{static_cast<int>(warp % (tile_m / warp_m) * warp_m), static_cast<int>(warp / (tile_m / warp_m) * warp_n)};
+        const TilePlace corner{static_cast<int>(warp % (tile_m / warp_m) * warp_m),
+                               static_cast<int>(warp / (tile_m / warp_m) * warp_n)};
         Ring<stages> ring(shared.ring);
 
         for_each_work<Compute, tile_m, tile_n>(gemm, args.schedule, [&](const GemmWork& work) {
-            prefetch_c<typename Config::Output, Compute, tile_m, tile_n, math_threads>(gemm, work, work.row, team.rank());
+            prefetch_c<typename Config::Output, Compute, tile_m, tile_n, math_threads>(gemm, work, work.row,
+                                                                                       team.rank());
             Planes planes;
             with_majorness<Config::layout>(gemm, [&]<bool AKMajor, bool BKMajor>() {
                 ANYBLAS_NO_UNROLL
@@ -173,7 +185,9 @@ private:
             ANYBLAS_UNROLL
             for (int i = 0; i < blocks_n * blocks_m * 8; ++i) {
                 const int half = i % 2, m = i / 2 % blocks_m, column = i / (2 * blocks_m);
-                const auto pick = [&](const auto& plane) { return plane[column / 4][m][column / 2 % 2][half][column % 2]; };
+                const auto pick = [&](const auto& plane) {
+                    return plane[column / 4][m][column / 2 % 2][half][column % 2];
+                };
                 sums[i] = convert<Compute>(c64{pick(planes.re), pick(planes.im)});
             }
             if (sum_shares<math_threads>(args.schedule, work, sums, shared.flag, team)) write(gemm, work, corner, sums);
@@ -186,7 +200,8 @@ private:
         for (int k = 0; k < tile_k; k += 8) {
             typename TileB::Fragment b[blocks_n];
             ANYBLAS_UNROLL
-            for (int n = 0; n < blocks_n; ++n) b[n] = stage.b.template fragment<BKMajor>(corner.col + 16 * n, k, gemm.b.conjugate);
+            for (int n = 0; n < blocks_n; ++n)
+                b[n] = stage.b.template fragment<BKMajor>(corner.col + 16 * n, k, gemm.b.conjugate);
             ANYBLAS_UNROLL
             for (int m = 0; m < blocks_m; ++m) {
                 auto a = stage.a.template fragment<AKMajor>(corner.row + 16 * m, k, gemm.a.conjugate);
@@ -206,9 +221,10 @@ private:
         }
     }
 
-    static void write(const Gemm& gemm, const GemmWork& work, TilePlace corner, Compute (&sums)[blocks_n * blocks_m * 8]) {
+    static void write(const Gemm& gemm, const GemmWork& work, TilePlace corner,
+                      Compute (&sums)[blocks_n * blocks_m * 8]) {
         const GemmOutput<typename Config::Output, Compute> output(gemm, work.entry, work.row, work.col, tile_m, tile_n);
-        const int g = lane_index() / 4, t = lane_index() % 4;
+        const int lane = computed_here(lane_index()), g = lane / 4, t = lane % 4;
         constexpr int rows = TileA::pairs ? 2 : 1;
         output.template write_in_steps<rows, 2 * blocks_n>(sums, [&](int instruction, int run) {
             const int i = run * rows, m = i / 2 % blocks_m, column = i / (2 * blocks_m);

@@ -78,7 +78,8 @@ private:
         Ring<stages> ring(shared.ring);
         for_each_work<Compute, tile_m, tile_n, cluster>(gemm, args.schedule, [&](const GemmWork& work) {
             const int row = work.row, col = work.col;
-            const int a_entry = gemm.a.data.stride != 0 ? work.entry : 0, b_entry = gemm.b.data.stride != 0 ? work.entry : 0;
+            const int a_entry = gemm.a.data.stride != 0 ? work.entry : 0,
+                      b_entry = gemm.b.data.stride != 0 ? work.entry : 0;
             int k = work.k_begin;
             ANYBLAS_NO_UNROLL
             for (u32 left = steps_of(work); left > 0; --left, ring.advance()) {
@@ -104,7 +105,8 @@ private:
                         const int line = rank * (slice_k / cluster);
                         ANYBLAS_UNROLL
                         for (int box = 0; box < tile_n / 64; ++box) {
-                            load_box<cluster>(b + box * box_bytes + line * line_bytes, args.b, {col + box * 64, k + line, b_entry}, ring.full());
+                            load_box<cluster>(b + box * box_bytes + line * line_bytes, args.b,
+                                              {col + box * 64, k + line, b_entry}, ring.full());
                         }
                     }
                 }
@@ -116,7 +118,8 @@ private:
         const Gemm& gemm = args.gemm;
         const WarpTeam<warpgroup_size> team{1 + consumer, (1 + consumer) * warpgroup_size};
         const int first_slab = ping_pong ? 0 : consumer * slabs;
-        const TilePart part{static_cast<int>(cluster > 1 ? rank_in_cluster() : 0) * teams + (ping_pong ? 0 : consumer), cluster * teams};
+        const TilePart part{static_cast<int>(cluster > 1 ? rank_in_cluster() : 0) * teams + (ping_pong ? 0 : consumer),
+                            cluster * teams};
         WgmmaOutput<Output, Compute, slabs, tile_n> output(shared.staging[consumer], team);
         Ring<stages> ring(shared.ring);
         u32 played = 0;
@@ -131,7 +134,8 @@ private:
             if constexpr (ping_pong) shared.turn[consumer].wait((round / 2 + consumer + 1) % 2);
             Sums sums = {};
             with_majorness<Config::layout>(gemm, [&]<bool AKMajor, bool BKMajor>() {
-                if constexpr (BKMajor || tile_n % 64 == 0) multiply<AKMajor, BKMajor>(shared, ring, steps, first_slab, consumer, sums);
+                if constexpr (BKMajor || tile_n % 64 == 0)
+                    multiply<AKMajor, BKMajor>(shared, ring, steps, first_slab, consumer, sums);
             });
             if (sum_shares<warpgroup_size>(args.schedule, work, sums, shared.flag[consumer], team, part)) {
                 output.write(args, work, row, sums);
@@ -159,7 +163,8 @@ private:
                 ANYBLAS_UNROLL
                 for (int slab = 0; slab < slabs; ++slab) {
                     wgmma<Input, tile_n, AKMajor, BKMajor>(
-                        sums + slab * tile_n / 2, a + (slice * sizeof stage.a[0] + slab * box_bytes + within * a_step) / 16,
+                        sums + slab * tile_n / 2,
+                        a + (slice * sizeof stage.a[0] + slab * box_bytes + within * a_step) / 16,
                         b + (slice * sizeof stage.b[0] + within * b_step) / 16);
                 }
             }

@@ -36,12 +36,14 @@ private:
     static constexpr int chunks_per_slab = Cols / chunk_cols, chunks = Slabs * chunks_per_slab;
     static constexpr int box_bytes = TensorGemmArgs::d_box_cols * line_bytes;
 
-    static TilePlace corner_of(int chunk) { return {chunk / chunks_per_slab * 64, chunk % chunks_per_slab * chunk_cols}; }
+    static TilePlace corner_of(int chunk) {
+        return {chunk / chunks_per_slab * 64, chunk % chunks_per_slab * chunk_cols};
+    }
     // A chunk of 32-bit values is two boxes of 32 rows.
     static u32 word_offset(u32 row, u32 col) { return row / 32 * box_bytes + swizzled(col, row % 32 * 4); }
 
     void stage_words(u32 buffer, const Compute* sums, Compute factor) const {
-        const u32 thread = team_.rank(), row = thread / 32 * 16 + thread % 32 / 4, col = thread % 4 * 2;
+        const u32 thread = computed_here(team_.rank()), row = thread / 32 * 16 + thread % 32 / 4, col = thread % 4 * 2;
         ANYBLAS_UNROLL
         for (int i = 0; i < chunk_sums; ++i) {
             const u32 to = buffer + word_offset(row + i / 2 % 2 * 8, col + i % 2) + i / 4 * swizzle_bytes;
@@ -57,7 +59,8 @@ private:
             u32 fragments[4];
             ANYBLAS_UNROLL
             for (int f = 0; f < 4; ++f) {
-                fragments[f] = round_pair<Output>(factor * sums[8 * block + 2 * f], factor * sums[8 * block + 2 * f + 1]);
+                fragments[f] =
+                    round_pair<Output>(factor * sums[8 * block + 2 * f], factor * sums[8 * block + 2 * f + 1]);
             }
             store_fragments_transposed(first + block * 16 * line_bytes, fragments);
         }
@@ -87,7 +90,8 @@ private:
                 const TilePlace corner = corner_of(chunk);
                 ANYBLAS_UNROLL
                 for (int box = 0; box < boxes; ++box) {
-                    store_box(d, {tile.inner + corner.row + box * 32, tile.outer + corner.col, tile.entry}, buffer + box * box_bytes);
+                    store_box(d, {tile.inner + corner.row + box * 32, tile.outer + corner.col, tile.entry},
+                              buffer + box * box_bytes);
                 }
                 close_store_group();
             }
@@ -96,7 +100,6 @@ private:
 
     // For beta, triangles and any alignment.
     void store_by_threads(const GemmOutput<Output, Compute>& output, const Sums& sums) const {
-        const u32 thread = team_.rank();
         const bool wide = output.template can_write_runs<4>();
         finish();
         team_.sync();
@@ -108,6 +111,7 @@ private:
                 if (which == chunk) stage_words(shared_address(buffer), sums + which * chunk_sums, 1);
             }
             team_.sync();
+            const u32 thread = computed_here(team_.rank());
             if (wide) {
                 write_chunk<4>(output, buffer, corner_of(chunk), thread);
             } else {
@@ -125,7 +129,8 @@ private:
         Pack<Compute, Rows> staged[runs];
         ANYBLAS_UNROLL
         for (int run = 0; run < runs; ++run) {
-            staged[run] = read_pack<Rows>(reinterpret_cast<const Compute*>(buffer + word_offset(row, col + run * col_step)));
+            staged[run] =
+                read_pack<Rows>(reinterpret_cast<const Compute*>(buffer + word_offset(row, col + run * col_step)));
         }
         output.template write_runs<Rows, runs>(
             [&](int run) { return TilePlace{corner.row + row, corner.col + col + run * col_step}; },

@@ -39,7 +39,8 @@ private:
         const bool is_shared = to.data.stride == 0 && alpha.stride != 0;
         if (from.data.base == nullptr || (!is_shared && alpha.get<typename Config::Compute>(entry) == 0)) return;
 
-        const int pack = static_cast<u32>(thread_index()) % packs_per_line, group = static_cast<u32>(thread_index()) / packs_per_line;
+        const int pack = static_cast<u32>(thread_index()) % packs_per_line,
+                  group = static_cast<u32>(thread_index()) / packs_per_line;
         const i64 start = along + pack * width, line = first_line + group * lines_each;
         const T* source = from.data.entry<T>(entry);
         Words packs[lines_each] = {};
@@ -52,7 +53,8 @@ private:
         if (to.is_column_major()) {
             ANYBLAS_UNROLL
             for (int i = 0; i < lines_each; ++i) {
-                if (line + i < from.cols && start < from.rows) store(reinterpret_cast<Words*>(target + (line + i) * to.col_stride + start), packs[i]);
+                if (line + i < from.cols && start < from.rows)
+                    store(reinterpret_cast<Words*>(target + (line + i) * to.col_stride + start), packs[i]);
             }
         } else if constexpr (sizeof(T) == 1) {
             // Each thread turns 4 lines into one word for each of 16 rows. The exclusive or avoids bank conflicts.
@@ -69,7 +71,8 @@ private:
                 const int row = group * lines_each + i;
                 const Words turned = read_pack<4>(&shared.turned[row][4 * (pack ^ (row / width))]);
                 const i64 col = first_line + pack * width;
-                if (along + row < from.rows && col < from.cols) store(reinterpret_cast<Words*>(target + (along + row) * to.row_stride + col), turned);
+                if (along + row < from.rows && col < from.cols)
+                    store(reinterpret_cast<Words*>(target + (along + row) * to.row_stride + col), turned);
             }
             barrier();
         }
@@ -82,14 +85,20 @@ private:
         if (skew == 0 && start + width <= length) return load(aligned);
         if (start > 0 && start + 2 * width <= length) {
             const Words low = load(aligned), high = load(aligned + 1);
-            u32 words[8] = {low.at[0], low.at[1], low.at[2], low.at[3], high.at[0], high.at[1], high.at[2], high.at[3]};
+            const auto skipping_two = [&](int i) {
+                const u32 near = i < 4 ? low.at[i] : high.at[i - 4], far = i < 2 ? low.at[i + 2] : high.at[i - 2];
+                return (skew & 8) != 0 ? far : near;
+            };
+            u32 words[5];
             ANYBLAS_UNROLL
-            for (int i = 0; i < 6; ++i) words[i] = (skew & 8) != 0 ? words[i + 2] : words[i];
-            ANYBLAS_UNROLL
-            for (int i = 0; i < 5; ++i) words[i] = (skew & 4) != 0 ? words[i + 1] : words[i];
+            for (int i = 0; i < 5; ++i) {
+                const u32 near = skipping_two(i), far = skipping_two(i + 1);
+                words[i] = (skew & 4) != 0 ? far : near;
+            }
             Words shifted;
             ANYBLAS_UNROLL
-            for (int i = 0; i < 4; ++i) shifted.at[i] = __nvvm_prmt(words[i], words[i + 1], 0x3210 + 0x1111 * (skew % 4));
+            for (int i = 0; i < 4; ++i)
+                shifted.at[i] = __nvvm_prmt(words[i], words[i + 1], 0x3210 + 0x1111 * (skew % 4));
             return shifted;
         }
         Pack<T, width> elements;

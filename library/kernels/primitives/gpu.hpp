@@ -34,6 +34,17 @@ namespace anyblas::gpu {
 
 inline int lane_index() { return thread_index() % wave_size; }
 
+// The same value, but opaque to the compiler, which then computes what depends on it here. Otherwise it hoists
+// an epilogue's addresses above the main loop, where there are no registers to keep them.
+inline int computed_here(int value) {
+#if defined(__AMDGCN__)
+    asm volatile("" : "+v"(value));
+#else
+    asm volatile("" : "+r"(value));
+#endif
+    return value;
+}
+
 // N neighbouring elements that move as one access of up to 16 bytes.
 template <class T, int N>
 struct alignas(sizeof(T) * N < 16 ? sizeof(T) * N : 16) Pack {
@@ -84,7 +95,8 @@ template <class T, class Write>
 void write_words(T* address, const T& value, Write write) {
     const auto words = __builtin_bit_cast(Words<T>, value);
     ANYBLAS_UNROLL
-    for (int i = 0; i < Words<T>::count; ++i) write(reinterpret_cast<typename Words<T>::Word*>(address) + i, words.at[i]);
+    for (int i = 0; i < Words<T>::count; ++i)
+        write(reinterpret_cast<typename Words<T>::Word*>(address) + i, words.at[i]);
 }
 
 // Global memory. A plain dereference works too, but compiles to a slower access that may alias shared memory.

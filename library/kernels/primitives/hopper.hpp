@@ -43,27 +43,37 @@ inline void cluster_barrier() { asm volatile("barrier.cluster.arrive;\nbarrier.c
 // Completes a phase, and starts the next, once it has its arrivals and the bytes it was told to expect.
 class PhaseBarrier {
 public:
-    void initialise(u32 arrivals) { asm volatile("mbarrier.init.shared::cta.b64 [%0], %1;" ::"r"(address()), "r"(arrivals) : "memory"); }
+    void initialise(u32 arrivals) {
+        asm volatile("mbarrier.init.shared::cta.b64 [%0], %1;" ::"r"(address()), "r"(arrivals) : "memory");
+    }
     // After initialising, and before the copy engine or another block uses any of them.
-    static void publish() { asm volatile("fence.mbarrier_init.release.cluster;\nfence.proxy.async.shared::cta;" ::: "memory"); }
+    static void publish() {
+        asm volatile("fence.mbarrier_init.release.cluster;\nfence.proxy.async.shared::cta;" ::: "memory");
+    }
 
     void arrive() { asm volatile("mbarrier.arrive.shared::cta.b64 _, [%0];" ::"r"(address()) : "memory"); }
     void arrive_in_block(u32 rank) {
         asm volatile(
             "{\n.reg .b32 remote;\nmapa.shared::cluster.u32 remote, %0, %1;\n"
-            "mbarrier.arrive.shared::cluster.b64 _, [remote];\n}" ::"r"(address()), "r"(rank) : "memory");
+            "mbarrier.arrive.shared::cluster.b64 _, [remote];\n}" ::"r"(address()),
+            "r"(rank)
+            : "memory");
     }
     void arrive_expecting(u32 bytes) {
         asm volatile("mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;" ::"r"(address()), "r"(bytes) : "memory");
     }
     // Arrives when this thread's copy_async calls so far have landed.
-    void arrive_after_copies() { asm volatile("cp.async.mbarrier.arrive.noinc.shared::cta.b64 [%0];" ::"r"(address()) : "memory"); }
+    void arrive_after_copies() {
+        asm volatile("cp.async.mbarrier.arrive.noinc.shared::cta.b64 [%0];" ::"r"(address()) : "memory");
+    }
 
     // Waits for the end of the phase with this parity. The phase before the first, of parity 1, counts as ended.
     void wait(u32 parity) {
         asm volatile(
             "{\n.reg .pred ended;\nretry:\nmbarrier.try_wait.parity.shared::cta.b64 ended, [%0], %1;\n"
-            "@!ended bra retry;\n}" ::"r"(address()), "r"(parity) : "memory");
+            "@!ended bra retry;\n}" ::"r"(address()),
+            "r"(parity)
+            : "memory");
     }
 
     u32 address() const { return shared_address(&state_); }
@@ -76,9 +86,12 @@ private:
 template <int Bytes>
 void copy_async(u32 to, const void* from, int valid_bytes = Bytes) {
     if constexpr (Bytes == 16) {
-        asm volatile("cp.async.cg.shared.global.L2::128B [%0], [%1], 16, %2;" ::"r"(to), "l"(from), "r"(valid_bytes) : "memory");
+        asm volatile("cp.async.cg.shared.global.L2::128B [%0], [%1], 16, %2;" ::"r"(to), "l"(from), "r"(valid_bytes)
+                     : "memory");
     } else {
-        asm volatile("cp.async.ca.shared.global.L2::128B [%0], [%1], %2, %3;" ::"r"(to), "l"(from), "n"(Bytes), "r"(valid_bytes) : "memory");
+        asm volatile("cp.async.ca.shared.global.L2::128B [%0], [%1], %2, %3;" ::"r"(to), "l"(from), "n"(Bytes),
+                     "r"(valid_bytes)
+                     : "memory");
     }
 }
 inline void finish_async_copies() { asm volatile("cp.async.wait_all;" ::: "memory"); }
@@ -96,13 +109,16 @@ template <int Cluster = 1>
 void load_box(u32 to, const TensorMap& map, BoxPlace at, PhaseBarrier& landed) {
     if constexpr (Cluster == 1) {
         asm volatile(
-            "cp.async.bulk.tensor.3d.shared::cluster.global.mbarrier::complete_tx::bytes [%0], [%1, {%2, %3, %4}], [%5];" ::"r"(to),
-            "l"(&map), "r"(at.inner), "r"(at.outer), "r"(at.entry), "r"(landed.address()) : "memory");
+            "cp.async.bulk.tensor.3d.shared::cluster.global.mbarrier::complete_tx::bytes [%0], [%1, {%2, %3, %4}], "
+            "[%5];" ::"r"(to),
+            "l"(&map), "r"(at.inner), "r"(at.outer), "r"(at.entry), "r"(landed.address())
+            : "memory");
     } else {
         asm volatile(
             "cp.async.bulk.tensor.3d.shared::cluster.global.mbarrier::complete_tx::bytes.multicast::cluster "
             "[%0], [%1, {%2, %3, %4}], [%5], %6;" ::"r"(to),
-            "l"(&map), "r"(at.inner), "r"(at.outer), "r"(at.entry), "r"(landed.address()), "h"(u16{(1 << Cluster) - 1}) : "memory");
+            "l"(&map), "r"(at.inner), "r"(at.outer), "r"(at.entry), "r"(landed.address()), "h"(u16{(1 << Cluster) - 1})
+            : "memory");
     }
 }
 
@@ -111,7 +127,8 @@ inline void show_to_copy_engine() { asm volatile("fence.proxy.async.shared::cta;
 
 inline void store_box(const TensorMap& map, BoxPlace at, u32 from) {
     asm volatile("cp.async.bulk.tensor.3d.global.shared::cta.bulk_group [%0, {%1, %2, %3}], [%4];" ::"l"(&map),
-                 "r"(at.inner), "r"(at.outer), "r"(at.entry), "r"(from) : "memory");
+                 "r"(at.inner), "r"(at.outer), "r"(at.entry), "r"(from)
+                 : "memory");
 }
 inline void close_store_group() { asm volatile("cp.async.bulk.commit_group;" ::: "memory"); }
 // Until all but this thread's latest `Pending` groups have left shared memory.
@@ -120,12 +137,16 @@ void wait_for_store_groups() {
     asm volatile("cp.async.bulk.wait_group.read %0;" ::"n"(Pending) : "memory");
 }
 
-inline void store_shared_word(u32 to, u32 word) { asm volatile("st.shared.b32 [%0], %1;" ::"r"(to), "r"(word) : "memory"); }
+inline void store_shared_word(u32 to, u32 word) {
+    asm volatile("st.shared.b32 [%0], %1;" ::"r"(to), "r"(word) : "memory");
+}
 
-// Stores a warp's four 8 by 8 fragments of 16-bit values transposed. Lane 8 f + c says where column c of fragment f goes.
+// Stores a warp's four 8 by 8 fragments of 16-bit values transposed. Lane 8 f + c says where column c of fragment f
+// goes.
 inline void store_fragments_transposed(u32 to, const u32 (&fragments)[4]) {
     asm volatile("stmatrix.sync.aligned.m8n8.x4.trans.shared.b16 [%0], {%1, %2, %3, %4};" ::"r"(to), "r"(fragments[0]),
-                 "r"(fragments[1]), "r"(fragments[2]), "r"(fragments[3]) : "memory");
+                 "r"(fragments[1]), "r"(fragments[2]), "r"(fragments[3])
+                 : "memory");
 }
 
 template <class T>

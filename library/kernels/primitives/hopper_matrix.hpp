@@ -83,7 +83,8 @@ void wgmma(Sum* sums, u64 a, u64 b) {
 // sums += A B for one warp: 16 rows, 8 columns, 8 of k. Lane 4 g + t holds a[h][j] = A(8 h + g, 4 j + t),
 // b[j] = B(4 j + t, g) and sums[h][i] = (8 h + g, 2 t + i).
 inline void dmma(f64 (&sums)[2][2], const f64 (&a)[2][2], const f64 (&b)[2]) {
-    asm("mma.sync.aligned.m16n8k8.row.col.f64.f64.f64.f64 {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"
+    asm("mma.sync.aligned.m16n8k8.row.col.f64.f64.f64.f64 {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, "
+        "%3};"
         : "+d"(sums[0][0]), "+d"(sums[0][1]), "+d"(sums[1][0]), "+d"(sums[1][1])
         : "d"(a[0][0]), "d"(a[1][0]), "d"(a[0][1]), "d"(a[1][1]), "d"(b[0]), "d"(b[1]));
 }

@@ -64,16 +64,19 @@ void run_in_halves(Context& context, const Gemm& product, Type compute) {
     if (product.batch > 1) {
         first.batch = product.batch / 2;
         second.batch -= first.batch;
-        for (Matrix* matrix : {&second.a, &second.b, &second.c, &second.d}) matrix->data = matrix->data.from_entry(first.batch);
+        for (Matrix* matrix : {&second.a, &second.b, &second.c, &second.d})
+            matrix->data = matrix->data.from_entry(first.batch);
         for (Scalar* scalar : {&second.alpha, &second.beta}) *scalar = scalar->from_entry(first.batch);
     } else if (product.m() >= product.n()) {
         const i64 rows = cut(product.m());
         for (Matrix* matrix : {&first.a, &first.c, &first.d}) matrix->rows = rows;
-        for (Matrix* matrix : {&second.a, &second.c, &second.d}) *matrix = matrix->block(rows, 0, product.m() - rows, matrix->cols);
+        for (Matrix* matrix : {&second.a, &second.c, &second.d})
+            *matrix = matrix->block(rows, 0, product.m() - rows, matrix->cols);
     } else {
         const i64 cols = cut(product.n());
         for (Matrix* matrix : {&first.b, &first.c, &first.d}) matrix->cols = cols;
-        for (Matrix* matrix : {&second.b, &second.c, &second.d}) *matrix = matrix->block(0, cols, matrix->rows, product.n() - cols);
+        for (Matrix* matrix : {&second.b, &second.c, &second.d})
+            *matrix = matrix->block(0, cols, matrix->rows, product.n() - cols);
     }
     gemm(context, first, compute);
     gemm(context, second, compute);

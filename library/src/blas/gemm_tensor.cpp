@@ -15,7 +15,10 @@ RepackArgs::Operand relocate(Matrix& operand, bool column_major, i64 batch, char
     const i64 pitch = repacked_pitch(length, type);
     const Matrix from = operand;
     operand = {{.base = memory, .stride = batch > 1 ? pitch * lines : 0, .type = type},
-               from.rows, from.cols, column_major ? 1 : pitch, column_major ? pitch : 1};
+               from.rows,
+               from.cols,
+               column_major ? 1 : pitch,
+               column_major ? pitch : 1};
     memory += repacked_bytes(length, lines, batch, type);
     if (from.is_column_major()) return {from, operand, batch};
     return {from.transposed(), operand.transposed(), batch};
@@ -32,7 +35,8 @@ TensorMap describe(const Context& context, const Matrix& matrix, i64 batch, int 
     return context.device().encode_tensor_map(
         {.address = static_cast<char*>(data.base) + data.offset * size,
          .element_bytes = size,
-         .extents = {static_cast<u64>(lines.rows), static_cast<u64>(lines.cols), static_cast<u64>(is_batched ? batch : 1)},
+         .extents = {static_cast<u64>(lines.rows), static_cast<u64>(lines.cols),
+                     static_cast<u64>(is_batched ? batch : 1)},
          .stride_bytes = {stride_bytes(lines.col_stride, lines.cols > 1), stride_bytes(data.stride, is_batched)},
          .box = {static_cast<u32>(box_line_bytes / size), static_cast<u32>(box_lines)}});
 }
@@ -42,7 +46,8 @@ TensorMap describe(const Context& context, const Matrix& matrix, i64 batch, int 
 bool launch_tensor_gemm(Context& context, const Choice& choice, const Problem& problem, const GemmArgs& given) {
     const Plan& plan = choice.plan;
     const Type input = problem.types.input;
-    TensorGemmArgs args{.gemm = given.gemm, .schedule = given.schedule, .has_d_map = !problem.has(Problem::d_unaligned)};
+    TensorGemmArgs args{
+        .gemm = given.gemm, .schedule = given.schedule, .has_d_map = !problem.has(Problem::d_unaligned)};
     Gemm& gemm = args.gemm;
 
     if (plan.repack_a || plan.repack_b) {

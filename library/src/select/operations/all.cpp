@@ -6,7 +6,7 @@ namespace anyblas {
 std::span<const Operation* const> all_operations() {
     static const Operation* const operations[] = {
         &gemm_operation(),
-&repack_operation(),
+        &repack_operation(),
     };
     return operations;
 }

@@ -45,17 +45,20 @@ void plan_wgmma(const Problem& problem, const Solution& solution, const Machine&
     const bool repack_a = problem.has(Problem::a_unaligned) || is_a_k_major(given) != is_a_k_major(used);
     const bool repack_b = problem.has(Problem::b_unaligned) || is_b_k_major(given) != is_b_k_major(used);
     const auto bytes_of = [&](i64 extent, bool k_major, i64 batch) {
-        return k_major ? repacked_bytes(problem.k, extent, batch, input) : repacked_bytes(extent, problem.k, batch, input);
+        return k_major ? repacked_bytes(problem.k, extent, batch, input)
+                       : repacked_bytes(extent, problem.k, batch, input);
     };
     const auto repacked = [&](i64 m, i64 n, i64 batch) {
-        return (repack_a ? bytes_of(m, is_a_k_major(used), batch) : 0) + (repack_b ? bytes_of(n, is_b_k_major(used), batch) : 0);
+        return (repack_a ? bytes_of(m, is_a_k_major(used), batch) : 0) +
+               (repack_b ? bytes_of(n, is_b_k_major(used), batch) : 0);
     };
     const i64 staged = repacked(problem.m, problem.n, problem.batch);
     const bool in_halves = staged > problem.scratch_limit;
     // Pieces much smaller than this would spend their time on repacking.
     constexpr i64 least_piece = 512;
-    if (in_halves && (problem.has(Problem::triangular) ||
-                      repacked(std::min(problem.m, least_piece), std::min(problem.n, least_piece), 1) > problem.scratch_limit)) {
+    if (in_halves &&
+        (problem.has(Problem::triangular) ||
+         repacked(std::min(problem.m, least_piece), std::min(problem.n, least_piece), 1) > problem.scratch_limit)) {
         return;
     }
 
@@ -83,8 +86,13 @@ std::vector<KernelTemplate> hopper_gemm_kernels() {
          .header = "nvidia/gemm_dmma.hpp",
          .template_name = "GemmDmma",
          .types = "sss ddd ccc zzz",
-         .parameters = {{"tile_m", 16, 256}, {"tile_n", 16, 256}, {"tile_k", 8, 128}, {"warp_m", 16, 128},
-                        {"warp_n", 16, 128}, {"stages", 2, 16}, {"threads", 160, 640}},
+         .parameters = {{"tile_m", 16, 256},
+                        {"tile_n", 16, 256},
+                        {"tile_k", 8, 128},
+                        {"warp_m", 16, 128},
+                        {"warp_n", 16, 128},
+                        {"stages", 2, 16},
+                        {"threads", 160, 640}},
          .plan = plan_dmma,
          .kernels_per_module = 1,
          .needs_hopper = true},
@@ -92,8 +100,13 @@ std::vector<KernelTemplate> hopper_gemm_kernels() {
          .header = "nvidia/gemm_wgmma.hpp",
          .template_name = "GemmWgmma",
          .types = "hhs hss bbs bss qii",
-         .parameters = {{"tile_m", 64, 256}, {"tile_n", 16, 256}, {"tile_k", 64, 512}, {"stages", 2, 16},
-                        {"threads", 256, 384}, {"cluster", 1, 2, 1}, {"ping_pong", 0, 1, 0}},
+         .parameters = {{"tile_m", 64, 256},
+                        {"tile_n", 16, 256},
+                        {"tile_k", 64, 512},
+                        {"stages", 2, 16},
+                        {"threads", 256, 384},
+                        {"cluster", 1, 2, 1},
+                        {"ping_pong", 0, 1, 0}},
          .plan = plan_wgmma,
          .kernels_per_module = 1,
          .needs_hopper = true,
@@ -103,13 +116,15 @@ std::vector<KernelTemplate> hopper_gemm_kernels() {
 
 // A problem's m is its number of tiles.
 const Operation& repack_operation() {
-    static const Operation& repack = *new Operation{"repack", {}, {{.name = "repack",
-                                                                     .header = "nvidia/repack.hpp",
-                                                                     .template_name = "Repack",
-                                                                     .types = "hhs qqi",
-                                                                     .parameters = {{"threads", 256, 256, 256}},
-                                                                     .plan = plan_repack,
-                                                                     .needs_hopper = true}}};
+    static const Operation& repack = *new Operation{"repack",
+                                                    {},
+                                                    {{.name = "repack",
+                                                      .header = "nvidia/repack.hpp",
+                                                      .template_name = "Repack",
+                                                      .types = "hhs qqi",
+                                                      .parameters = {{"threads", 256, 256, 256}},
+                                                      .plan = plan_repack,
+                                                      .needs_hopper = true}}};
     return repack;
 }
 
