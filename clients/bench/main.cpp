@@ -1,0 +1,160 @@
+// anyblas-bench: times and checks one call or a file of them, alone or against a peer.
+#include <fmt/core.h>
+
+#include <cstdio>
+
+#include "bench/csv.hpp"
+#include "bench/race.hpp"
+
+namespace anyblas::clients {
+namespace {
+
+enum ExitCode { success = 0, failed_call = 1, usage_error = 2 };
+
+// Past this many terms, a rounding error bound is too wide to notice a few of them missing.
+constexpr i64 longest_sum_checked_by_bound = 16384;
+
+struct Settings {
+    std::string replay, draw, peer_library;
+    WorkloadFilter filter;
+    bool peer = false, list = false;
+    double round_ms = 20;
+    i64 device = -1;
+};
+
+void add_settings(CommandLine& line, Settings& settings) {
+    line.option("--replay", settings.replay, "Runs the bench lines of this file; - is standard input");
+    line.option("--class", settings.filter.classes, "Only those under these '# class' comments, as a,b");
+    line.option("--function_filter", settings.filter.function, "Only those whose -f contains this");
+    line.option("--draw", settings.draw, "Runs each call twice, at random sizes near its own, from this seed");
+    line.flag("--list", settings.list, "Prints the bench lines and runs nothing");
+    line.flag("--peer", settings.peer, "Races cuBLAS, or on the host OpenBLAS or BLIS, with cold caches");
+    line.option("--peer-library", settings.peer_library, "The peer's file; implies --peer");
+    line.option("--round-ms", settings.round_ms, "The length of each of a race's six rounds");
+    line.option("--device", settings.device, "The position in anyblas-info's list; overrides ANYBLAS_DEVICE");
+}
+
+void select_device(i64 index) {
+    std::vector<DeviceInfo> devices;
+    require(anyblas_private_list_devices(&devices), "listing the devices");
+    if (index < 0 || index >= std::ssize(devices)) {
+        throw std::runtime_error(fmt::format("--device is {}, but the last device is {}", index, devices.size() - 1));
+    }
+    setenv("ANYBLAS_DEVICE", devices[index].id.c_str(), 1);
+}
+
+void configure_handle(rocblas_handle handle, const RunOptions& run) {
+    require(rocblas_set_atomics_mode(handle,
+                                     run.atomics_not_allowed ? rocblas_atomics_not_allowed : rocblas_atomics_allowed),
+            "rocblas_set_atomics_mode");
+    require(rocblas_set_math_mode(handle, run.math_mode == 0 ? rocblas_default_math : rocblas_xf32_xdl_math_op),
+            "rocblas_set_math_mode");
+    if (run.workspace > 0 || rocblas_is_user_managing_device_memory(handle)) {
+        require(rocblas_set_device_memory_size(handle, run.workspace), "rocblas_set_device_memory_size");
+    }
+}
+
+Verdict verify(Operands& operands) {
+    require(operands.run(), operands.source().function->name);
+    Verdict verdict = check(operands);
+    if (verdict.is_right() && operands.source().data != Data::integers &&
+        operands.model().depth() > longest_sum_checked_by_bound) {
+        Case exact = operands.source();
+        exact.data = Data::integers;
+        Operands integers(operands.session(), exact);
+        verdict.failure = run_and_check(integers).failure;
+    }
+    return verdict;
+}
+
+void run_call(Session& session, const WorkloadCall& call, Race* race) {
+    for (const std::string& note : call.notes) fmt::print("rocblas-bench INFO: {}\n", note);
+    const RunOptions& run = call.run;
+    configure_handle(session.handle(), run);
+    // First, so that arguments which the library rejects are never allocated for.
+    const std::vector<Decision> decisions = decide(session, call.test);
+    const double flush_bytes = run.flush_batch_count > 1 ? run.flush_batch_count * Model(call.test).bytes()
+                                                         : static_cast<double>(run.flush_memory_size);
+    Operands operands(session, call.test, Placement::periodic, race ? cold_cache_bytes : flush_bytes);
+
+    const bool checks = run.verify != 0 || run.test != 0;
+    const Verdict verdict = checks ? verify(operands) : Verdict{};
+    if (!race) {
+        Stopwatch stopwatch(operands);
+        const Caller caller = library_caller(operands);
+        stopwatch.time(caller, run.cold_iters);
+        const double microseconds = stopwatch.time(caller, run.iters);
+        print_csv(operands.model(), run, run.iters == 0 ? 0 : microseconds, checks ? &verdict : nullptr);
+    }
+    if (!verdict.is_right()) throw std::runtime_error("wrong result: " + verdict.failure);
+    if (race) race->run(call, operands, decisions);
+}
+
+ExitCode run_calls(const std::vector<WorkloadCall>& calls, const Settings& settings) {
+    Session session;
+    fmt::print("anyBLAS {} on {}: {} ({})\n", ANYBLAS_VERSION, session.info().id, session.info().name,
+               session.info().isa);
+    std::unique_ptr<Peer> peer;
+    std::unique_ptr<Race> race;
+    if (settings.peer || !settings.peer_library.empty()) {
+        peer = open_peer(session, settings.peer_library);
+        race = std::make_unique<Race>(*peer, settings.round_ms * 1e3);
+        race->print_heading();
+    }
+    ExitCode code = success;
+    for (const WorkloadCall& call : calls) {
+        try {
+            run_call(session, call, race.get());
+        } catch (const std::exception& error) {
+            if (race) race->forfeit(call);
+            fmt::print(stderr, "{}: {}\n  anyblas-bench {}\n", call.origin, error.what(), call.test.bench_line());
+            code = failed_call;
+        }
+    }
+    if (race) race->print_summary();
+    return code;
+}
+
+ExitCode run(int argc, char** argv) {
+    CommandLine line("anyblas-bench", "Times and checks BLAS calls. It takes rocblas-bench's flags.");
+    Settings settings;
+    add_settings(line, settings);
+    BenchFlags flags(line);
+    line.parse(argc, argv);
+    if (flags.has_function() == !settings.replay.empty())
+        throw std::runtime_error("give either -f or --replay; see --help");
+    if (!(settings.round_ms > 0)) throw std::runtime_error("--round-ms must be positive");
+
+    std::vector<WorkloadCall> calls;
+    if (flags.has_function()) {
+        std::vector<std::string> notes;
+        const Case test = flags.to_case(&notes);
+        calls.push_back({test, flags.run_options(), "", "anyblas-bench", notes});
+    } else {
+        calls = read_workload(settings.replay, settings.filter, flags.run_options());
+    }
+    if (line.is_given("--draw")) calls = draw_workload(calls, settings.draw);
+    if (line.is_given("--device")) select_device(settings.device);
+    if (!settings.list) return run_calls(calls, settings);
+
+    std::string class_name;
+    for (const WorkloadCall& call : calls) {
+        if (call.class_name != class_name) fmt::print("# class {}\n", class_name = call.class_name);
+        fmt::print("anyblas-bench {}\n", call.test.bench_line());
+    }
+    return success;
+}
+
+}  // namespace
+}  // namespace anyblas::clients
+
+int main(int argc, char** argv) {
+    // By lines, so that errors stay beside their calls and a run that is cut short has shown what it did.
+    std::setvbuf(stdout, nullptr, _IOLBF, 0);
+    try {
+        return anyblas::clients::run(argc, argv);
+    } catch (const std::exception& error) {
+        std::fprintf(stderr, "anyblas-bench: %s\n", error.what());
+        return anyblas::clients::usage_error;
+    }
+}

@@ -1,0 +1,22 @@
+find_package(GTest REQUIRED)
+file(GLOB test_sources CONFIGURE_DEPENDS *.cpp)
+add_executable(anyblas-test ${test_sources})
+target_link_libraries(anyblas-test PRIVATE anyblas_clients GTest::gtest)
+target_compile_definitions(anyblas-test PRIVATE ROCBLAS_BETA_FEATURES_API ROCBLAS_NO_DEPRECATED_WARNINGS)
+# The work is done in anyblas_clients and the library.
+target_compile_options(anyblas-test PRIVATE ${unoptimised})
+add_dependencies(anyblas-test anyblas-simulator)
+install(TARGETS anyblas-test)
+
+function(add_suite name device filter)
+    add_test(NAME ${name} COMMAND anyblas-test --gtest_brief=1 --gtest_filter=${filter})
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT ANYBLAS_DEVICE=${device} SKIP_REGULAR_EXPRESSION "this CPU does not have")
+endfunction()
+
+add_suite(host host "-*stress*")
+foreach(isa avx2 generic)
+    add_suite(host-${isa} host:${isa} "*quick*")
+endforeach()
+foreach(target gfx1010 gfx942)
+    add_suite(sim-${target} sim:${target} "*quick*")
+endforeach()

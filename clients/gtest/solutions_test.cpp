@@ -1,0 +1,215 @@
+// Forces every GEMM solution of the device's catalog, on shapes that follow from its tile.
+#include "common/timing.hpp"
+#include "gtest/cases.hpp"
+
+namespace anyblas::clients {
+namespace {
+
+// How a trial's operands are set out.
+enum Style : unsigned {
+    aligned = 0,
+    unaligned = 1,  // odd leading dimensions, and pointers one element on
+    reads_c = 2,
+    random_data = 4,
+    device_scalars = 8,
+    separate_d = 16,
+    pointer_array = 32,
+    zero_alpha = 64,
+    fenced = 128,
+    other_layout = 256,  // if the solution serves any but its own
+};
+
+struct Trial {
+    i64 m, n, k, batch;
+    unsigned style;
+};
+
+struct Tile {
+    i64 m, n, k;
+};
+
+constexpr i64 pipeline_stages = 16;
+
+Tile tile_of(const Solution& solution) {
+    const auto extent = [&](std::string_view name, i64 otherwise) -> i64 {
+        const auto found = std::ranges::find(solution.spec.parameters, name, &Parameter::name);
+        return found == solution.spec.parameters.end() ? otherwise : found->value;
+    };
+    return {extent("tile_m", 32), extent("tile_n", 32), extent("tile_k", 32)};
+}
+
+// The last rows serve kernels that only take narrow or tiny problems.
+std::vector<Trial> edge_trials(const Tile& t) {
+    const i64 deep = (pipeline_stages + 1) * t.k;
+    const i64 m = t.m + t.m / 2 + 3, n = t.n + 5;
+    return {
+        {m, n, deep + 7, 1, aligned},
+        {m, n, 3 * t.k + 5, 1, unaligned | reads_c | random_data | device_scalars | separate_d | fenced},
+        {t.m, 2 * t.n, 4 * t.k, 2, aligned | reads_c | fenced},
+        {t.m + 8, t.n - t.n / 4, 2 * t.k + 16, 3, aligned | pointer_array | random_data | other_layout},
+        {t.m - 1, t.n - t.n / 2, t.k + 1, 2, unaligned | other_layout},
+        {t.m + 1, t.n, 8 * t.k, 1, aligned | zero_alpha | device_scalars | reads_c},
+        {2 * t.m + 1, 1, deep + 1, 1, aligned | reads_c | fenced},
+        {3, 2, 5, 37, unaligned | reads_c | pointer_array | separate_d | other_layout},
+        {4, 4, 4, 70, aligned | device_scalars | other_layout},
+    };
+}
+
+// More tiles than a GPU runs at once, so that persistent blocks come round and the last wave is split.
+std::vector<Trial> wave_trials(const Tile& t) {
+    const i64 units = session().is_gpu() ? std::max(session().info().compute_units, 16) : 4;
+    const i64 tiles = 2 * units + units / 4 + 1, rows = static_cast<i64>(std::sqrt(tiles)) + 1;
+    const i64 m = rows * t.m - 3, n = ceil_div(tiles, rows) * t.n - t.n / 3;
+    return {
+        {m, n, (pipeline_stages + 1) * t.k + 3, 1, aligned},
+        {m, n, 5 * t.k, 1, aligned | reads_c | random_data},
+        {m, n, 3 * t.k + 1, 1, unaligned | reads_c | other_layout},
+        {t.m + 8, t.n, 3 * t.k, tiles, aligned | reads_c},
+        {tiles * t.m + 1, 1, 16 * t.k, 1, aligned},
+        {t.m, t.n, 300 * t.k + 9, 1, aligned | reads_c},
+        {4, 3, 4, 300 * tiles, aligned | reads_c},
+    };
+}
+
+Case make_case(const Types& types, const Trial& trial, int layout) {
+    const char* name = (trial.style & pointer_array) != 0 ? "rocblas_gemm_batched_ex"
+                       : trial.batch > 1                  ? "rocblas_gemm_strided_batched_ex"
+                                                          : "rocblas_gemm_ex";
+    const auto has = [&](Style style) { return (trial.style & style) != 0; };
+    Case test(*find_function(name));
+    Call& call = test.call;
+    call.a.type = call.b.type = datatype(types.input);
+    call.c.type = call.d.type = datatype(types.output);
+    call.compute_type = datatype(types.compute);
+    test.function->complete(call);
+    const int transpose = has(reads_c) ? rocblas_operation_conjugate_transpose : rocblas_operation_transpose;
+    call.trans_a = layout / 2 != 0 ? transpose : rocblas_operation_none;
+    call.trans_b = layout % 2 != 0 ? transpose : rocblas_operation_none;
+    call.m = trial.m;
+    call.n = trial.n;
+    call.k = trial.k;
+    call.batch = trial.batch;
+    test.alpha = has(zero_alpha) ? 0 : has(reads_c) ? Value(2, -1) : 1;
+    test.beta = has(reads_c) ? Value(-3, 1) : 0;
+    test.data = has(random_data) ? Data::uniform : Data::integers;
+    test.device_scalars = has(device_scalars);
+    test.in_place = !has(separate_d);
+    if (has(unaligned)) test.misaligned = "abcd";
+    has(unaligned) ? test.pack(has(fenced) ? 0 : 2, 1) : pack_aligned(test);
+    return test;
+}
+
+// The solution's least, second and greatest split for this call.
+std::vector<int> indices_of(const Solution& solution, Case test) {
+    if (test.alpha == 0.0) test.alpha = 1;  // as the library must assume of a scalar on the device
+    std::map<int, int> by_split;
+    for (const Decision& decision : decide(session(), test)) {
+        for (const Candidate& candidate : decision.candidates) {
+            if (candidate.plan.solution == &solution) by_split[candidate.plan.split] = candidate.index;
+        }
+    }
+    std::vector<int> indices;
+    for (const auto& [split, index] : by_split) {
+        if (indices.size() < 2 || split == by_split.rbegin()->first) indices.push_back(index);
+    }
+    return indices;
+}
+
+void run_trials(const Solution& solution, const std::vector<Trial>& trials, bool are_large) {
+    int runs = 0, turn = 0;
+    for (const Trial& trial : trials) {
+        const int own = solution.spec.layout;
+        const int first = own == any_layout || (trial.style & other_layout) != 0 ? ++turn : own;
+        for (int layout = first; layout < first + 4; ++layout) {
+            Case test = make_case(solution.spec.types, trial, layout % 4);
+            const std::vector<int> indices = indices_of(solution, test);
+            const Placement placement = are_large                     ? Placement::periodic
+                                        : (trial.style & fenced) != 0 ? Placement::fenced
+                                                                      : Placement::guarded;
+            for (const int index : indices) {
+                test.call.algo = rocblas_gemm_algo_solution_index;
+                test.call.solution_index = index;
+                ASSERT_TRUE(is_right(test, placement));
+                ++runs;
+            }
+            if (!indices.empty()) break;
+        }
+    }
+    EXPECT_GT(runs, 0) << "none of these shapes suits the solution";
+}
+
+// The rest, which compute in more precision than their inputs have, serve only syrk_ex and herk_ex.
+bool has_gemm_ex(const Types& types) {
+    return std::ranges::any_of(all_variants(), [&](const Variant& variant) {
+        const Case& test = variant.test;
+        return test.function->has(Field::solution_index) &&
+               types == Types{test.type(&Call::a), test.type(&Call::d), test.compute_type()};
+    });
+}
+
+const TestFamily family([] {
+    std::string origin;
+    std::span<const Solution> solutions;
+    anyblas_private_catalog(session().handle(), &origin, &solutions);
+    for (const Solution& solution : solutions) {
+        if (solution.operation->name != "gemm" || !has_gemm_ex(solution.spec.types)) continue;
+        add_test("_/gemm_solutions", "blas3/quick_" + solution.spec.symbol,
+                 [&] { run_trials(solution, edge_trials(tile_of(solution)), false); });
+        add_test("_/gemm_solutions", "blas3/pre_checkin_" + solution.spec.symbol,
+                 [&] { run_trials(solution, wave_trials(tile_of(solution)), true); });
+    }
+});
+
+std::vector<int> listed_solutions(Operands& operands, const std::string& lister) {
+    Call call = operands.calls()[0];
+    const Thunk list = thunk_of(*find_function(lister));
+    operands.prepare_handle();
+    EXPECT_EQ(list(session().handle(), call), rocblas_status_invalid_pointer);
+    rocblas_int count = 0;
+    call.param.data = &count;
+    EXPECT_EQ(list(session().handle(), call), rocblas_status_success);
+    std::vector<int> indices(count + 1, -7);
+    call.result.data = indices.data();
+    EXPECT_EQ(list(session().handle(), call), rocblas_status_success);
+    EXPECT_EQ(count + 1, std::ssize(indices));
+    EXPECT_EQ(indices.back(), -7);
+    indices.pop_back();
+    return indices;
+}
+
+TEST(gemm_solutions, quick_listed_indices_are_the_candidates) {
+    for (const std::string form : {"", "_batched", "_strided_batched"}) {
+        const Case test = parse_case(fmt::format("-f gemm{}_ex -r f32_r -m 40 -n 24 -k 600 --batch_count 2", form));
+        Operands operands(session(), test, Placement::guarded);
+        const std::vector<int> indices =
+            listed_solutions(operands, fmt::format("rocblas_gemm{}_ex_get_solutions", form));
+        const Decision decision = decide(session(), test).back();
+        std::vector<int> expected(decision.candidates.size());
+        std::ranges::transform(decision.candidates, expected.begin(), &Candidate::index);
+        EXPECT_EQ(indices, expected);
+        if (test.call.form == Form::strided) continue;
+        const std::vector<int> by_type =
+            listed_solutions(operands, fmt::format("rocblas_gemm{}_ex_get_solutions_by_type", form));
+        EXPECT_FALSE(by_type.empty());
+        EXPECT_TRUE(std::ranges::all_of(by_type, [](int index) { return index > 0; }));
+    }
+}
+
+TEST(gemm_solutions, quick_index_is_used_only_with_its_algo) {
+    const std::string line = "-f gemm_ex -r f32_r -m 9 -n 8 -k 7 --beta 1 ";
+    EXPECT_TRUE(is_right(parse_case(line + "--algo 0 --solution_index 2000000000")));
+    EXPECT_TRUE(is_right(parse_case(line + "--algo 1 --solution_index -1")));
+    for (const char* flags : {"2", "4", "16"}) EXPECT_TRUE(is_right(parse_case(line + "--flags " + flags)));
+
+    Operands operands(session(), parse_case(line + "--algo 1 --solution_index 2000000000"), Placement::guarded);
+    const std::vector<char> before = operands[&Call::d].contents();
+    EXPECT_EQ(operands.run(), rocblas_status_invalid_value);
+    operands.calls()[0].flags = rocblas_gemm_flags_check_solution_index;
+    EXPECT_EQ(operands.run(), rocblas_status_invalid_value);
+    operands.calls()[0].solution_index = decide(session(), parse_case(line)).back().chosen.index;
+    EXPECT_EQ(operands.run(), rocblas_status_success);
+    EXPECT_TRUE(operands[&Call::d].contents() == before);
+}
+
+}  // namespace
+}  // namespace anyblas::clients
