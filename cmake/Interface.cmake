@@ -1,6 +1,7 @@
 # The public interface of the target `anyblas`: its headers, and the code generated from the routines' statements.
 set(statements
     gemm.yaml
+    level1.yaml
 )
 list(TRANSFORM statements PREPEND ${PROJECT_SOURCE_DIR}/library/interface/)
 

@@ -22,6 +22,24 @@ Kernel kernel_taking(Body body) {
     return [body](const void* args, int threads) { body(*static_cast<const Args*>(args), threads); };
 }
 
+// Returns visit(T{}) for the T among f32, f64, c32 and c64 that `type` names; for any other type, an empty result.
+template <class Visit>
+auto for_classic_type(Type type, const Visit& visit) -> decltype(visit(f32{})) {
+    switch (type) {
+        case Type::f32: return visit(f32{});
+        case Type::f64: return visit(f64{});
+        case Type::c32: return visit(c32{});
+        case Type::c64: return visit(c64{});
+        default: return decltype(visit(f32{}))();
+    }
+}
+
 Kernel make_gemm(const KernelSpec& spec, Isa isa);
+Kernel make_map(const KernelSpec& spec, Isa isa);
+Kernel make_dot(const KernelSpec& spec, Isa isa);
+Kernel make_asum(const KernelSpec& spec, Isa isa);
+Kernel make_nrm2(const KernelSpec& spec, Isa isa);
+Kernel make_extreme(const KernelSpec& spec, Isa isa);
+Kernel make_rotation(const KernelSpec& spec, Isa isa);
 
 }  // namespace anyblas::host

@@ -25,8 +25,8 @@
 #define ANYBLAS_END_TARGET ANYBLAS_PRAGMA(GCC pop_options)
 #endif
 
-#define ANYBLAS_FOR_ISA(isa, name) \
-    ((isa) == Isa::avx512 ? avx512::name : (isa) == Isa::avx2 ? avx2::name : generic::name)
+#define ANYBLAS_FOR_ISA(isa, ...) \
+    ((isa) == Isa::avx512 ? &avx512::__VA_ARGS__ : (isa) == Isa::avx2 ? &avx2::__VA_ARGS__ : &generic::__VA_ARGS__)
 
 namespace anyblas::host {
 

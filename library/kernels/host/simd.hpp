@@ -139,11 +139,15 @@ template <class T>
     return interleave<0>(broadcast(re), broadcast(im), LaneIndices<T>{});
 }
 
+template <class T>
+[[gnu::always_inline]] inline Simd<T> multiply(Complex<T> factor, Simd<T> vector) {
+    return factor.re * vector + broadcast_parts<T>(-factor.im, factor.im) * swap_parts<T>(vector);
+}
+
 // A real factor scales each part on its own, so that an infinite part does not make the other NaN.
 template <class T>
 [[gnu::always_inline]] inline Simd<T> scale(Complex<T> factor, Simd<T> vector) {
-    if (factor.im == 0) return factor.re * vector;
-    return factor.re * vector + broadcast_parts<T>(-factor.im, factor.im) * swap_parts<T>(vector);
+    return factor.im == 0 ? factor.re * vector : multiply(factor, vector);
 }
 
 template <class T>

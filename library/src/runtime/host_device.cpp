@@ -26,6 +26,12 @@ struct NamedKernel {
 };
 constexpr NamedKernel kernel_table[] = {
     {"gemm", host::make_gemm},
+    {"map", host::make_map},
+    {"dot", host::make_dot},
+    {"asum", host::make_asum},
+    {"nrm2", host::make_nrm2},
+    {"extreme", host::make_extreme},
+    {"rotation", host::make_rotation},
 };
 
 constexpr std::array<std::string_view, 3> isa_suffixes = {"generic", "avx2", "avx512"};  // in Isa's order

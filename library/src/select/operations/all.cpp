@@ -1,5 +1,6 @@
 #include "select/operations/gemm.hpp"
 #include "select/operations/gemm_hopper.hpp"
+#include "select/operations/level1.hpp"
 
 namespace anyblas {
 
@@ -7,6 +8,12 @@ std::span<const Operation* const> all_operations() {
     static const Operation* const operations[] = {
         &gemm_operation(),
         &repack_operation(),
+        &map_operation(),
+        &dot_operation(),
+        &asum_operation(),
+        &nrm2_operation(),
+        &extreme_operation(),
+        &rotation_operation(),
     };
     return operations;
 }

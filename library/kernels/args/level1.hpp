@@ -1,0 +1,75 @@
+// What the level 1 kernels are given.
+#pragma once
+
+#include "args/views.hpp"
+
+namespace anyblas {
+
+// How a GPU grid shares out a batch of vectors: each entry goes to `shares` teams of 2^team_log threads. Only teams
+// that are whole blocks share an entry. Host kernels share out the work themselves.
+struct VectorSchedule {
+    u32 shares = 1;
+    u32 team_log = 0;
+    i64 first_entry = 0;  // where the batch needs more blocks than one grid has
+};
+
+// Short vectors get small teams, so that a block serves many entries. Eight threads move one cache line, and beyond
+// that each thread should have two accesses in flight.
+constexpr u32 team_log_for(i64 size, Type type, int block_threads) {
+    const i64 packs = ceil_div(size, 16 / size_of(type));
+    const i64 wanted = min<i64>(max(min<i64>(packs, 8), ceil_div(packs, 2)), block_threads);
+    u32 log = 0;
+    while ((1 << log) < wanted) ++log;
+    return log;
+}
+
+// These are the layouts of the operation `map`.
+enum class MapKind : u8 {
+    copy,             // y = x
+    swap,             // x and y change places
+    scale,            // x = alpha x
+    axpy,             // y = alpha x + y
+    rotate,  // (x, y) = (c x + s y, c y - conj(s) x), where c is the real part of alpha; or rotm's H (x, y)
+};
+
+constexpr bool reads_y(MapKind kind) { return kind != MapKind::copy && kind != MapKind::scale; }
+constexpr bool writes_x(MapKind kind) { return kind != MapKind::copy && kind != MapKind::axpy; }
+constexpr bool writes_y(MapKind kind) { return kind != MapKind::scale; }
+
+inline constexpr int rotm_numbers = 5;
+
+struct MapArgs {
+    MapKind kind = MapKind::copy;
+    Vector x, y;  // y is x for `scale`
+    i64 batch = 1;
+    Scalar alpha, sine;
+    Batch rotm;  // it has a type only for rotm; without a base, rotm_values serves every entry
+    f64 rotm_values[rotm_numbers] = {};
+    VectorSchedule schedule;
+
+    // With an increment of 0 each step sees what the one before it wrote.
+    bool is_sequential() const { return (writes_x(kind) && x.increment == 0) || (writes_y(kind) && y.increment == 0); }
+};
+
+// Room for one block's share of any reduction.
+inline constexpr int partial_bytes = 32;
+
+struct ReduceArgs {
+    Vector x, y;  // y is x, except in a dot product, which conjugates x if it says so
+    i64 batch = 1;
+    void* results = nullptr;  // one for each entry
+    Type result_type = Type::none;
+    bool finds_smallest = false;
+    VectorSchedule schedule;
+    void* partials = nullptr;  // partial_bytes for each share, if there are several
+    u32* counters = nullptr;   // then one for each entry; zero before and after the launch
+};
+
+// rotg's a, b, c and s; or, with a `rotm` to fill, rotmg's d1, d2, x1 and y1.
+struct RotationArgs {
+    Batch a, b, c, s;
+    Batch rotm;
+    i64 batch = 1;
+};
+
+}  // namespace anyblas

@@ -1,0 +1,42 @@
+// copy, swap, scal, axpy, rot and rotm.
+#pragma once
+
+#include "args/level1_arithmetic.hpp"
+#include "generic/vector_walk.hpp"
+
+namespace anyblas::gpu {
+
+template <class Config>
+struct MapVectors {
+    using Args = MapArgs;
+    using T = typename Config::Input;
+    struct Shared {};
+    static constexpr auto kind = static_cast<MapKind>(Config::layout);
+    static_assert(Config::layout >= 0, "testing the kind as the kernel runs would double its registers");
+
+    static void run(const Args& args, Shared& /*shared*/) {
+        const VectorShare<Config::threads> share(args.schedule, args.batch);
+        if (share.entry >= args.batch) return;
+        const ElementMap<typename Config::Compute> map(kind, args, share.entry);
+        if (map.is_identity) return;
+        T *x = args.x.data.entry<T>(share.entry), *y = args.y.data.entry<T>(share.entry);
+        walk_vectors<Config::accesses>(share, x, args.x, y, args.y, args.is_sequential(),
+                                       [&]<class Group>(const Group& group) {
+                                           typename Group::Values xs, ys = {};
+                                           group.read(xs, x, args.x.increment);
+                                           if (reads_y(kind)) group.read(ys, y, args.y.increment);
+                                           map.template apply<T>([&](auto step) {
+                                               ANYBLAS_UNROLL
+                                               for (int i = 0; i < Config::accesses; ++i) {
+                                                   ANYBLAS_UNROLL
+                                                   for (int j = 0; j < Group::width; ++j)
+                                                       step(xs[i].at[j], ys[i].at[j]);
+                                               }
+                                           });
+                                           if (writes_x(kind)) group.write(xs, x, args.x.increment);
+                                           if (writes_y(kind)) group.write(ys, y, args.y.increment);
+                                       });
+    }
+};
+
+}  // namespace anyblas::gpu

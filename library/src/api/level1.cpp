@@ -1,0 +1,162 @@
+// Level 1 and its _ex forms. A negative size is an empty problem here, and an increment may be 0.
+#include "blas/level1.hpp"
+
+#include "api/checks.hpp"
+#include "api/routines.hpp"
+
+namespace anyblas::api {
+namespace {
+
+Memory memory_of(const Handle& handle) { return handle.has_host_scalars() ? Memory::host : Memory::device; }
+
+bool is_empty(const Call& call) { return call.n <= 0 || call.batch <= 0; }
+
+// Whether the bytes that x and y span, and those of the whole batch, can be counted in 64 bits.
+bool is_countable(const Call& call) {
+    constexpr i64 widest_element = sizeof(c64);
+    i64 count = 0;
+    for (const i64 step : {call.x.ld, call.y.ld}) {
+        if (__builtin_mul_overflow(call.n - 1, step, &count) || __builtin_mul_overflow(count, widest_element, &count)) return false;
+    }
+    return !__builtin_mul_overflow(call.n, call.batch, &count) && !__builtin_mul_overflow(count, widest_element, &count);
+}
+
+// A single element's increment is of no account, however large.
+Vector walked(const Call& call, Array array) {
+    if (call.n == 1) array.ld = 1;
+    return vector_of(call, array, call.n);
+}
+
+// Functions that have their types in their names need no test.
+bool has_types(const Call& call, const Array& first, const Array& second, std::string_view allowed) {
+    return !call.is_ex || are_types_among(first.type, second.type, call.compute_type, allowed);
+}
+
+rocblas_status map(Handle& handle, const Call& call, MapKind kind, const Scalar& alpha = {}, const Scalar& sine = {}) {
+    if (!is_countable(call)) return rocblas_status_invalid_size;
+    const Vector x = walked(call, call.x), y = kind == MapKind::scale ? x : walked(call, call.y);
+    map_vectors(handle.context, {kind, x, y, call.batch, alpha, sine});
+    return rocblas_status_success;
+}
+
+rocblas_status move(Handle& handle, const Call& call, MapKind kind) {
+    if (is_empty(call)) return rocblas_status_success;
+    if (!call.x.data || !call.y.data) return rocblas_status_invalid_pointer;
+    return map(handle, call, kind);
+}
+
+// `args` has what sets one reduction apart from the others.
+rocblas_status reduce(Handle& handle, const Call& call, Reduction reduction, std::string_view ex_types, ReduceArgs args = {}) {
+    const bool is_dot = reduction == Reduction::dot;
+    if (!call.result.data) return is_dot && call.batch <= 0 ? rocblas_status_success : rocblas_status_invalid_pointer;
+    if (call.batch <= 0) return rocblas_status_success;
+
+    const Type result_type = reduction == Reduction::extreme && call.is_64 ? Type::i64 : element_type(call.result.type);
+    if (call.n <= 0 || (!is_dot && call.x.ld <= 0)) {
+        i64 bytes = 0;
+        if (result_type == Type::none) return rocblas_status_not_implemented;
+        if (__builtin_mul_overflow(call.batch, size_of(result_type), &bytes)) return rocblas_status_invalid_size;
+        zero_results(handle.context, call.result.data, bytes, memory_of(handle));
+        return rocblas_status_success;
+    }
+    const Array& y = is_dot ? call.y : call.x;
+    if (!call.x.data || !y.data) return rocblas_status_invalid_pointer;
+    if (call.x.type != y.type || !has_types(call, call.x, call.result, ex_types)) return rocblas_status_not_implemented;
+    if (!is_countable(call)) return rocblas_status_invalid_size;
+
+    const bool conjugate = args.x.conjugate;
+    args.x = walked(call, call.x);
+    args.x.conjugate = conjugate;
+    args.y = walked(call, y);
+    args.batch = call.batch;
+    args.results = call.result.data;
+    args.result_type = result_type;
+    anyblas::reduce(handle.context, reduction, args, memory_of(handle));
+    return rocblas_status_success;
+}
+
+constexpr std::string_view dot_ex_types = "sss ddd hhs bbs hhh sdd ccc zzz";
+
+// `operands` are those of RotationArgs, in its order.
+rocblas_status find_rotations(Handle& handle, const Call& call, std::initializer_list<const Array*> operands) {
+    if (call.batch <= 0) return rocblas_status_success;
+    Batch batches[5];
+    Batch* next = batches;
+    for (const Array* operand : operands) {
+        if (!operand->data) return rocblas_status_invalid_pointer;
+        *next++ = batch_of(call, *operand);
+    }
+    const auto& [a, b, c, s, rotm] = batches;
+    anyblas::find_rotations(handle.context, {a, b, c, s, rotm, call.batch}, memory_of(handle));
+    return rocblas_status_success;
+}
+
+}  // namespace
+
+rocblas_status axpy(Handle& handle, const Call& call) {
+    if (is_empty(call)) return rocblas_status_success;
+    const Scalars scalars = check_pointers(handle, call, {.inputs = {&call.x}, .output = call.y, .fixed_beta = 1});
+    if (scalars.early) return *scalars.early;
+    if (call.x.type != call.y.type || !has_types(call, call.alpha, call.x, "sss ddd hhs shs bbs sbs hhh ccc zzz")) {
+        return rocblas_status_not_implemented;
+    }
+    return map(handle, call, MapKind::axpy, scalars.alpha);
+}
+
+rocblas_status scal(Handle& handle, const Call& call) {
+    if (is_empty(call) || call.x.ld <= 0) return rocblas_status_success;
+    if (!call.alpha.data || (!call.x.data && !call.is_ex)) return rocblas_status_invalid_pointer;
+    const Scalar alpha = scalar_of(handle, call, call.alpha);
+    if (alpha.is_known(1)) return rocblas_status_success;
+    if (!call.x.data) return rocblas_status_invalid_pointer;
+    if (!has_types(call, call.alpha, call.x, "sss ddd hhs shs bbs sbs hhh ccc zzz scc dzz")) return rocblas_status_not_implemented;
+    return map(handle, call, MapKind::scale, alpha);
+}
+
+rocblas_status copy(Handle& handle, const Call& call) { return move(handle, call, MapKind::copy); }
+
+rocblas_status swap(Handle& handle, const Call& call) { return move(handle, call, MapKind::swap); }
+
+rocblas_status rot(Handle& handle, const Call& call) {
+    if (is_empty(call)) return rocblas_status_success;
+    if (!call.x.data || !call.y.data || !call.c.data || !call.s.data) return rocblas_status_invalid_pointer;
+    if (call.x.type != call.y.type || !has_types(call, call.x, call.s, "sss ddd hhs bbs ccc csc zzz zdz")) {
+        return rocblas_status_not_implemented;
+    }
+    return map(handle, call, MapKind::rotate, scalar_of(handle, call, call.c), scalar_of(handle, call, call.s));
+}
+
+rocblas_status rotm(Handle& handle, const Call& call) {
+    if (is_empty(call)) return rocblas_status_success;
+    if (!call.param.data) return rocblas_status_invalid_pointer;
+    const Batch numbers = batch_of(call, call.param);
+    if (handle.has_host_scalars() && is_identity_rotm(numbers, call.batch)) return rocblas_status_success;
+    if (!call.x.data || !call.y.data) return rocblas_status_invalid_pointer;
+    if (!is_countable(call)) return rocblas_status_invalid_size;
+    rotate_modified(handle.context, walked(call, call.x), walked(call, call.y), call.batch, numbers, memory_of(handle));
+    return rocblas_status_success;
+}
+
+rocblas_status rotg(Handle& handle, const Call& call) { return find_rotations(handle, call, {&call.a, &call.b, &call.c, &call.s}); }
+
+rocblas_status rotmg(Handle& handle, const Call& call) {
+    return find_rotations(handle, call, {&call.a, &call.b, &call.x, &call.y, &call.param});
+}
+
+rocblas_status dot(Handle& handle, const Call& call) { return reduce(handle, call, Reduction::dot, dot_ex_types); }
+
+rocblas_status dotc(Handle& handle, const Call& call) {
+    return reduce(handle, call, Reduction::dot, dot_ex_types, {.x = {.conjugate = true}});
+}
+
+rocblas_status asum(Handle& handle, const Call& call) { return reduce(handle, call, Reduction::asum, {}); }
+
+rocblas_status nrm2(Handle& handle, const Call& call) { return reduce(handle, call, Reduction::nrm2, "sss ddd hhs bbs css zdd"); }
+
+rocblas_status iamax(Handle& handle, const Call& call) { return reduce(handle, call, Reduction::extreme, {}); }
+
+rocblas_status iamin(Handle& handle, const Call& call) {
+    return reduce(handle, call, Reduction::extreme, {}, {.finds_smallest = true});
+}
+
+}  // namespace anyblas::api

@@ -1,0 +1,143 @@
+#include "select/operations/level1.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "args/level1.hpp"
+#include "blas/scratch.hpp"
+#include "select/operations/host_threads.hpp"
+
+namespace anyblas {
+namespace {
+
+double bytes_of(const Problem& problem) {
+    const auto kind = static_cast<MapKind>(problem.layout);
+    const double vectors = problem.operation == &map_operation() ? 1 + reads_y(kind) + writes_x(kind) + writes_y(kind)
+ : problem.operation == &dot_operation() ? 2 : 1;
+    return vectors * problem.n * problem.batch * size_of(problem.types.input);
+}
+
+// A GPU kernel's view of a problem (see VectorSchedule). In a round, each thread of a team makes its accesses once.
+class VectorModel {
+public:
+    VectorModel(const Problem& problem, const Solution& solution, const Machine& machine)
+        : problem_(problem),
+          machine_(machine),
+          resident_blocks_(static_cast<i64>(machine.compute_units) * solution.occupancy(machine)) {
+        const int threads = solution.parameter("threads");
+        const i64 team = i64{1} << team_log_for(problem.n, problem.types.input, threads);
+        rounds_ = ceil_div(problem.n, team * solution.parameter("accesses") * (16 / size_of(problem.types.input)));
+        groups_ = ceil_div(problem.batch, threads / team);
+        most_shares_ = team == threads ? std::clamp<i64>(max_blocks / problem.batch, 1, rounds_) : 1;
+    }
+
+    i64 most_shares() const { return most_shares_; }
+    i64 resident_blocks() const { return resident_blocks_; }
+    i64 blocks(i64 shares) const { return std::min(groups_ * shares, max_blocks); }
+    double latency_microseconds() const { return machine_.latency_cycles / machine_.clock_mhz; }
+
+    // Bandwidth and latency both bound the time. Near the point where they meet, each makes the other worse.
+    double microseconds(i64 shares) const {
+        constexpr double trips_to_start = 0.7;  // a block's first 200 instructions load nothing
+        const double trips = ceil_div(groups_ * shares, resident_blocks_) * (trips_to_start + ceil_div(rounds_, shares));
+        return machine_.launch_microseconds +
+               std::hypot(bytes_of(problem_) / machine_.memory_gbs / 1000, trips * latency_microseconds());
+    }
+
+private:
+    const Problem& problem_;
+    const Machine& machine_;
+    i64 resident_blocks_, rounds_ = 0, groups_ = 0, most_shares_ = 0;
+};
+
+// Short blocks let the hardware balance the load; longer ones spend less time starting. `split` is their rounds.
+void plan_map(const Problem& problem, const Solution& solution, const Machine& machine, std::vector<Plan>& plans) {
+    const VectorModel model(problem, solution, machine);
+    constexpr int most_rounds = 8;
+    constexpr double idle_share_of_last_block = 0.25;
+    for (int rounds = 1; rounds <= std::min<i64>(most_rounds, model.most_shares()); rounds *= 2) {
+        const i64 shares = ceil_div(model.most_shares(), rounds);
+        plans.push_back({.split = rounds, .blocks = model.blocks(shares),
+                         .microseconds = model.microseconds(shares) + idle_share_of_last_block * rounds * model.latency_microseconds()});
+    }
+}
+
+// One block for each entry, or enough to give every unit 1, 2, 4 or more of them.
+void plan_reduce(const Problem& problem, const Solution& solution, const Machine& machine, std::vector<Plan>& plans) {
+    const VectorModel model(problem, solution, machine);
+    plans.push_back({.blocks = model.blocks(1), .microseconds = model.microseconds(1)});
+    if (problem.batch > Scratch::counter_count) return;
+
+    // The last block waits for a fence, the counter and the partial results; arrivals queue up at the counter.
+    constexpr double trips_to_merge = 2, cycles_per_arrival = 2;
+    const auto units = static_cast<i64>(machine.compute_units);
+    const i64 limit = std::min<i64>(model.most_shares(), max_split);
+    i64 previous = 1;
+    for (i64 per_unit = 1; previous < limit && units * per_unit < 2 * model.resident_blocks(); per_unit *= 2) {
+        const i64 shares = std::min(std::min(units * per_unit, model.resident_blocks()) / problem.batch, limit);
+        if (shares <= previous) continue;
+        previous = shares;
+        plans.push_back({.split = static_cast<int>(shares),
+                         .blocks = model.blocks(shares),
+                         .scratch_bytes = shares * problem.batch * partial_bytes,
+                         .microseconds = model.microseconds(shares) + trips_to_merge * model.latency_microseconds() +
+                                         cycles_per_arrival * shares / machine.clock_mhz});
+    }
+}
+
+void plan_rotation(const Problem& problem, const Solution& solution, const Machine& machine, std::vector<Plan>& plans) {
+    plans.push_back({.blocks = std::min(ceil_div(problem.batch, solution.parameter("threads")), max_blocks),
+                     .microseconds = machine.launch_microseconds});
+}
+
+// Where a second thread begins to pay, the vectors still fit a core's own cache, which is about this much faster.
+void plan_on_host(const Problem& problem, const Solution& /*solution*/, const Machine& machine, std::vector<Plan>& plans) {
+    constexpr double own_cache_speedup = 3, cycles_per_entry = 40;
+    const double cycles = bytes_of(problem) / machine.cache_bytes_per_cycle / own_cache_speedup + cycles_per_entry * problem.batch;
+    const double alone = cycles / machine.clock_mhz;
+    const i64 threads = threads_worth_using(machine, alone);
+    plans.push_back({.blocks = threads, .microseconds = alone / threads + threading_microseconds(machine, threads)});
+}
+
+Operation vector_operation(std::string_view name, std::string_view host_name, std::string_view header,
+                           std::string_view template_name, std::string_view types, Planner plan, std::vector<std::string_view> layouts = {}) {
+    const std::vector<ParameterRule> parameters = {{"threads", 64, 1024}, {"accesses", 1, 8, 4}};
+    return {name, std::move(layouts), {{name, header, template_name, types, parameters, plan, 14}, {host_name, "", name, types, {}, plan_on_host}}};
+}
+
+}  // namespace
+
+// Never destroyed, as a static destructor may still call the library.
+
+const Operation& map_operation() {
+    static const auto* operation = new Operation(vector_operation("map", "map_host", "generic/map.hpp", "MapVectors", "hhs bbs sss ddd ccc zzz", plan_map, {"copy", "swap", "scale", "axpy", "rotate"}));
+    return *operation;
+}
+
+const Operation& dot_operation() {
+    static const auto* operation = new Operation(vector_operation("dot", "dot_host", "generic/reduce.hpp", "ReduceDot", "hhs bbs sss sdd ddd ccc zzz", plan_reduce));
+    return *operation;
+}
+
+const Operation& asum_operation() {
+    static const auto* operation = new Operation(vector_operation("asum", "asum_host", "generic/reduce.hpp", "ReduceAsum", "sss ddd css zdd", plan_reduce));
+    return *operation;
+}
+
+const Operation& nrm2_operation() {
+    static const auto* operation = new Operation(vector_operation("nrm2", "nrm2_host", "generic/reduce.hpp", "ReduceNorm", "hhs bbs sss ddd css zdd", plan_reduce));
+    return *operation;
+}
+
+const Operation& extreme_operation() {
+    static const auto* operation = new Operation(vector_operation("extreme", "extreme_host", "generic/reduce.hpp", "ReduceExtreme", "sls dld cls zld", plan_reduce));
+    return *operation;
+}
+
+const Operation& rotation_operation() {
+    constexpr std::string_view types = "sss ddd ccc zzz";
+    static const auto* operation = new Operation{"rotation", {}, {{"rotation", "generic/rotation.hpp", "FindRotations", types, {{"threads", 64, 1024}}, plan_rotation}, {"rotation_host", "", "rotation", types, {}, plan_on_host}}};
+    return *operation;
+}
+
+}  // namespace anyblas

@@ -1,0 +1,18 @@
+// The operations of level 1. A problem's n is the length of its vectors.
+#pragma once
+
+#include "select/solution.hpp"
+
+namespace anyblas {
+
+// copy, swap, scal, axpy, rot and rotm; the layout is the MapKind.
+const Operation& map_operation();
+const Operation& dot_operation();
+const Operation& asum_operation();
+const Operation& nrm2_operation();
+// iamax and iamin.
+const Operation& extreme_operation();
+// rotg and rotmg.
+const Operation& rotation_operation();
+
+}  // namespace anyblas
