@@ -36,5 +36,6 @@ anyblas_compile_quickly(anyblas)
 
 include(Catalogs)
 include(EmbedKernels)
+anyblas_embed_kernels(anyblas)
 include(Interface)
 include(Install)

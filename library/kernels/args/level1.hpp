@@ -25,10 +25,10 @@ constexpr u32 team_log_for(i64 size, Type type, int block_threads) {
 
 // These are the layouts of the operation `map`.
 enum class MapKind : u8 {
-    copy,             // y = x
-    swap,             // x and y change places
-    scale,            // x = alpha x
-    axpy,             // y = alpha x + y
+    copy,    // y = x
+    swap,    // x and y change places
+    scale,   // x = alpha x
+    axpy,    // y = alpha x + y
     rotate,  // (x, y) = (c x + s y, c y - conj(s) x), where c is the real part of alpha; or rotm's H (x, y)
 };
 

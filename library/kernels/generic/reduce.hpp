@@ -76,10 +76,10 @@ private:
         if (lane_index() == 0) shared.waves[wave] = state;
         barrier();
         if (share.rank == 0) {
-ANYBLAS_UNROLL
-for (int later = 1; later < Config::threads / wave_size; ++later) {
-if (later * wave_size < share.team) state.merge(shared.waves[wave + later]);
-}
+            ANYBLAS_UNROLL
+            for (int later = 1; later < Config::threads / wave_size; ++later) {
+                if (later * wave_size < share.team) state.merge(shared.waves[wave + later]);
+            }
         }
         barrier();
         return state;

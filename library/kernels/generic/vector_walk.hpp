@@ -66,7 +66,8 @@ template <class Group, class Share, class Visit>
 void for_each_group(const Share& share, i64 first, i64 end, bool one_by_one, Visit& visit) {
     const u32 spacing = share.team * Group::width, span = one_by_one ? 1 : spacing * Group::count;
     ANYBLAS_NO_UNROLL
-    for (i64 at = first + i64{share.index} * span + share.rank * Group::width; at < end; at += i64{share.count} * span) {
+    for (i64 at = first + i64{share.index} * span + share.rank * Group::width; at < end;
+         at += i64{share.count} * span) {
         visit(Group{at, spacing, static_cast<u32>(min<i64>(end - at, span))});
     }
 }
@@ -77,7 +78,8 @@ template <int Count, class T, class Share, class Visit>
 void walk_vectors(const Share& share, const T* x, const Vector& x_view, const T* y, const Vector& y_view,
                   bool in_sequence, Visit visit) {
     constexpr int width = pack_width<T>;
-    const bool packs = x_view.increment == 1 && y_view.increment == 1 && is_pack_aligned<width>(x) && is_pack_aligned<width>(y);
+    const bool packs =
+        x_view.increment == 1 && y_view.increment == 1 && is_pack_aligned<width>(x) && is_pack_aligned<width>(y);
     const i64 packed = packs ? x_view.size & -width : 0;
     for_each_group<AccessGroup<T, Count, true>>(share, 0, packed, false, visit);
     for_each_group<AccessGroup<T, Count, false>>(share, packed, x_view.size, in_sequence, visit);

@@ -100,7 +100,8 @@ Kernel reduce_kernel(Add add) {
             for (i64 first = elements.first, runs = 1; first < elements.end; first += capacity, ++runs) {
                 const i64 size = min(capacity, elements.end - first);
                 Stored* x = gather(args.x, entry, first, size, x_buffer);
-                add(recent, args, Run<Stored>{x, reads_both ? gather(args.y, entry, first, size, y_buffer) : x, first, size});
+                add(recent, args,
+                    Run<Stored>{x, reads_both ? gather(args.y, entry, first, size, y_buffer) : x, first, size});
                 if (runs % runs_per_sum == 0) state.merge(std::exchange(recent, {}));
             }
             state.merge(recent);
@@ -134,10 +135,11 @@ template <class Stored, class R = Real<Stored>>
 Kernel norm_kernel(Isa isa) {
     using State = SumOfSquares<R>;
     const auto squares = ANYBLAS_FOR_ISA(isa, squares_run<R, Real<Stored>>);
-    return reduce_kernel<Stored, Real<Stored>, State>([squares](State& state, const ReduceArgs& /*args*/, Run<Stored> run) {
-        const R scale = state.add_or_find_scale(squares(parts_of(run.x), run.reals(), 1));
-        if (scale != 1) state.add_scaled(scale, squares(parts_of(run.x), run.reals(), scale));
-    });
+    return reduce_kernel<Stored, Real<Stored>, State>(
+        [squares](State& state, const ReduceArgs& /*args*/, Run<Stored> run) {
+            const R scale = state.add_or_find_scale(squares(parts_of(run.x), run.reals(), 1));
+            if (scale != 1) state.add_scaled(scale, squares(parts_of(run.x), run.reals(), scale));
+        });
 }
 
 // Only a run that holds a new best key is searched for its index.

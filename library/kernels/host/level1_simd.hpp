@@ -109,7 +109,8 @@ T dot_run(const P* x, const P* y, i64 reals, bool conjugate_x) {
     if constexpr (is_complex_v<T>) {
         const auto sums = sum_vectors<ProductsOfParts<R>>(ComplexProducts<R>{x, y}, lanes<R>, reals);
         const R sign = conjugate_x ? -1 : 1;
-        return {sum_lanes<R>(sums.like * broadcast_parts<R>(1, -sign)), sum_lanes<R>(sums.unlike * broadcast_parts<R>(1, sign))};
+        return {sum_lanes<R>(sums.like * broadcast_parts<R>(1, -sign)),
+                sum_lanes<R>(sums.unlike * broadcast_parts<R>(1, sign))};
     } else {
         return sum_lanes<R>(sum_vectors<Simd<R>>(Products<R, P>{x, y}, lanes<R>, reals));
     }
@@ -124,7 +125,9 @@ template <class R>
 struct Magnitudes {
     const R* x;
 
-    [[gnu::always_inline]] void add(Simd<R>& sum, i64 at, int count) const { sum += without_signs<R>(load<R>(x + at, count)); }
+    [[gnu::always_inline]] void add(Simd<R>& sum, i64 at, int count) const {
+        sum += without_signs<R>(load<R>(x + at, count));
+    }
 };
 
 template <class R>

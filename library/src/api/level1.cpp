@@ -16,9 +16,11 @@ bool is_countable(const Call& call) {
     constexpr i64 widest_element = sizeof(c64);
     i64 count = 0;
     for (const i64 step : {call.x.ld, call.y.ld}) {
-        if (__builtin_mul_overflow(call.n - 1, step, &count) || __builtin_mul_overflow(count, widest_element, &count)) return false;
+        if (__builtin_mul_overflow(call.n - 1, step, &count) || __builtin_mul_overflow(count, widest_element, &count))
+            return false;
     }
-    return !__builtin_mul_overflow(call.n, call.batch, &count) && !__builtin_mul_overflow(count, widest_element, &count);
+    return !__builtin_mul_overflow(call.n, call.batch, &count) &&
+           !__builtin_mul_overflow(count, widest_element, &count);
 }
 
 // A single element's increment is of no account, however large.
@@ -46,7 +48,8 @@ rocblas_status move(Handle& handle, const Call& call, MapKind kind) {
 }
 
 // `args` has what sets one reduction apart from the others.
-rocblas_status reduce(Handle& handle, const Call& call, Reduction reduction, std::string_view ex_types, ReduceArgs args = {}) {
+rocblas_status reduce(Handle& handle, const Call& call, Reduction reduction, std::string_view ex_types,
+                      ReduceArgs args = {}) {
     const bool is_dot = reduction == Reduction::dot;
     if (!call.result.data) return is_dot && call.batch <= 0 ? rocblas_status_success : rocblas_status_invalid_pointer;
     if (call.batch <= 0) return rocblas_status_success;
@@ -109,7 +112,8 @@ rocblas_status scal(Handle& handle, const Call& call) {
     const Scalar alpha = scalar_of(handle, call, call.alpha);
     if (alpha.is_known(1)) return rocblas_status_success;
     if (!call.x.data) return rocblas_status_invalid_pointer;
-    if (!has_types(call, call.alpha, call.x, "sss ddd hhs shs bbs sbs hhh ccc zzz scc dzz")) return rocblas_status_not_implemented;
+    if (!has_types(call, call.alpha, call.x, "sss ddd hhs shs bbs sbs hhh ccc zzz scc dzz"))
+        return rocblas_status_not_implemented;
     return map(handle, call, MapKind::scale, alpha);
 }
 
@@ -137,7 +141,9 @@ rocblas_status rotm(Handle& handle, const Call& call) {
     return rocblas_status_success;
 }
 
-rocblas_status rotg(Handle& handle, const Call& call) { return find_rotations(handle, call, {&call.a, &call.b, &call.c, &call.s}); }
+rocblas_status rotg(Handle& handle, const Call& call) {
+    return find_rotations(handle, call, {&call.a, &call.b, &call.c, &call.s});
+}
 
 rocblas_status rotmg(Handle& handle, const Call& call) {
     return find_rotations(handle, call, {&call.a, &call.b, &call.x, &call.y, &call.param});
@@ -151,7 +157,9 @@ rocblas_status dotc(Handle& handle, const Call& call) {
 
 rocblas_status asum(Handle& handle, const Call& call) { return reduce(handle, call, Reduction::asum, {}); }
 
-rocblas_status nrm2(Handle& handle, const Call& call) { return reduce(handle, call, Reduction::nrm2, "sss ddd hhs bbs css zdd"); }
+rocblas_status nrm2(Handle& handle, const Call& call) {
+    return reduce(handle, call, Reduction::nrm2, "sss ddd hhs bbs css zdd");
+}
 
 rocblas_status iamax(Handle& handle, const Call& call) { return reduce(handle, call, Reduction::extreme, {}); }
 

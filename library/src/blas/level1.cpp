@@ -25,7 +25,8 @@ template <class Args>
 void launch_over_batch(Context& context, const Choice& choice, Args& args, i64 size) {
     const i64 blocks = choice.launch.blocks, threads = choice.launch.threads;
     VectorSchedule& schedule = args.schedule;
-    schedule = {static_cast<u32>(blocks > args.batch ? blocks / args.batch : 1), team_log_for(size, args.x.data.type, threads)};
+    schedule = {static_cast<u32>(blocks > args.batch ? blocks / args.batch : 1),
+                team_log_for(size, args.x.data.type, threads)};
     // A loop over entries would double the kernels' registers, and only a batch of millions outgrows a grid.
     do {
         context.launch(choice, args);
@@ -101,7 +102,7 @@ void map_vectors(Context& context, MapArgs args) {
     const i64 parallel_size = args.is_sequential() ? 1 : args.x.size;
     const Choice choice = context.choose({.operation = &map_operation(),
                                           .types = {type, type, computed_as(type)},
-.layout = static_cast<int>(args.kind),
+                                          .layout = static_cast<int>(args.kind),
                                           .n = parallel_size,
                                           .batch = args.batch});
     launch_over_batch(context, choice, args, parallel_size);
@@ -114,7 +115,8 @@ bool is_identity_rotm(const Batch& numbers, i64 batch) {
     return true;
 }
 
-void rotate_modified(Context& context, const Vector& x, const Vector& y, i64 batch, const Batch& numbers, Memory memory) {
+void rotate_modified(Context& context, const Vector& x, const Vector& y, i64 batch, const Batch& numbers,
+                     Memory memory) {
     MapArgs args{.kind = MapKind::rotate, .x = x, .y = y, .batch = batch, .rotm = numbers};
     if (memory == Memory::device || context.is_host()) return map_vectors(context, args);
 
@@ -136,7 +138,8 @@ void rotate_modified(Context& context, const Vector& x, const Vector& y, i64 bat
     const i64 entry_bytes = rotm_numbers * size_of(numbers.type);
     std::vector<char> gathered(batch * entry_bytes);
     for (i64 entry = 0; entry < batch; ++entry) {
-        const void* from = numbers.type == Type::f32 ? static_cast<void*>(numbers.entry<f32>(entry)) : numbers.entry<f64>(entry);
+        const void* from =
+            numbers.type == Type::f32 ? static_cast<void*>(numbers.entry<f32>(entry)) : numbers.entry<f64>(entry);
         std::memcpy(&gathered[entry * entry_bytes], from, entry_bytes);
     }
     const Staging staging(context, std::ssize(gathered));
@@ -152,7 +155,8 @@ void reduce(Context& context, Reduction reduction, ReduceArgs args, Memory resul
     if (results == Memory::device || context.is_host()) return reduce_on_device(context, problem, args);
 
     if (is_capturing(context)) {
-        throw Error(Failure::bad_value, "a result in host memory cannot be captured in a graph: use device pointer mode");
+        throw Error(Failure::bad_value,
+                    "a result in host memory cannot be captured in a graph: use device pointer mode");
     }
     const Staging staging(context, args.batch * size_of(args.result_type));
     void* on_host = std::exchange(args.results, staging.data());

@@ -17,7 +17,8 @@ inline void copy(Context& context, const Vector& x, const Vector& y, i64 batch) 
 }
 
 // rotm, with five numbers for each entry in `numbers`.
-void rotate_modified(Context& context, const Vector& x, const Vector& y, i64 batch, const Batch& numbers, Memory memory);
+void rotate_modified(Context& context, const Vector& x, const Vector& y, i64 batch, const Batch& numbers,
+                     Memory memory);
 // Whether numbers in host memory say that no entry changes.
 bool is_identity_rotm(const Batch& numbers, i64 batch);
 

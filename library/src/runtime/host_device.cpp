@@ -25,12 +25,8 @@ struct NamedKernel {
     host::KernelMaker make;
 };
 constexpr NamedKernel kernel_table[] = {
-    {"gemm", host::make_gemm},
-    {"map", host::make_map},
-    {"dot", host::make_dot},
-    {"asum", host::make_asum},
-    {"nrm2", host::make_nrm2},
-    {"extreme", host::make_extreme},
+    {"gemm", host::make_gemm},         {"map", host::make_map},   {"dot", host::make_dot},
+    {"asum", host::make_asum},         {"nrm2", host::make_nrm2}, {"extreme", host::make_extreme},
     {"rotation", host::make_rotation},
 };
 

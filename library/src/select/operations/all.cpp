@@ -6,14 +6,8 @@ namespace anyblas {
 
 std::span<const Operation* const> all_operations() {
     static const Operation* const operations[] = {
-        &gemm_operation(),
-        &repack_operation(),
-        &map_operation(),
-        &dot_operation(),
-        &asum_operation(),
-        &nrm2_operation(),
-        &extreme_operation(),
-        &rotation_operation(),
+        &gemm_operation(), &repack_operation(), &map_operation(),     &dot_operation(),
+        &asum_operation(), &nrm2_operation(),   &extreme_operation(), &rotation_operation(),
     };
     return operations;
 }

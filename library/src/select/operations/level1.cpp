@@ -12,8 +12,9 @@ namespace {
 
 double bytes_of(const Problem& problem) {
     const auto kind = static_cast<MapKind>(problem.layout);
-    const double vectors = problem.operation == &map_operation() ? 1 + reads_y(kind) + writes_x(kind) + writes_y(kind)
- : problem.operation == &dot_operation() ? 2 : 1;
+    const double vectors = problem.operation == &map_operation()   ? 1 + reads_y(kind) + writes_x(kind) + writes_y(kind)
+                           : problem.operation == &dot_operation() ? 2
+                                                                   : 1;
     return vectors * problem.n * problem.batch * size_of(problem.types.input);
 }
 
@@ -39,7 +40,8 @@ public:
     // Bandwidth and latency both bound the time. Near the point where they meet, each makes the other worse.
     double microseconds(i64 shares) const {
         constexpr double trips_to_start = 0.7;  // a block's first 200 instructions load nothing
-        const double trips = ceil_div(groups_ * shares, resident_blocks_) * (trips_to_start + ceil_div(rounds_, shares));
+        const double trips =
+            ceil_div(groups_ * shares, resident_blocks_) * (trips_to_start + ceil_div(rounds_, shares));
         return machine_.launch_microseconds +
                std::hypot(bytes_of(problem_) / machine_.memory_gbs / 1000, trips * latency_microseconds());
     }
@@ -57,8 +59,10 @@ void plan_map(const Problem& problem, const Solution& solution, const Machine& m
     constexpr double idle_share_of_last_block = 0.25;
     for (int rounds = 1; rounds <= std::min<i64>(most_rounds, model.most_shares()); rounds *= 2) {
         const i64 shares = ceil_div(model.most_shares(), rounds);
-        plans.push_back({.split = rounds, .blocks = model.blocks(shares),
-                         .microseconds = model.microseconds(shares) + idle_share_of_last_block * rounds * model.latency_microseconds()});
+        plans.push_back({.split = rounds,
+                         .blocks = model.blocks(shares),
+                         .microseconds = model.microseconds(shares) +
+                                         idle_share_of_last_block * rounds * model.latency_microseconds()});
     }
 }
 
@@ -91,18 +95,24 @@ void plan_rotation(const Problem& problem, const Solution& solution, const Machi
 }
 
 // Where a second thread begins to pay, the vectors still fit a core's own cache, which is about this much faster.
-void plan_on_host(const Problem& problem, const Solution& /*solution*/, const Machine& machine, std::vector<Plan>& plans) {
+void plan_on_host(const Problem& problem, const Solution& /*solution*/, const Machine& machine,
+                  std::vector<Plan>& plans) {
     constexpr double own_cache_speedup = 3, cycles_per_entry = 40;
-    const double cycles = bytes_of(problem) / machine.cache_bytes_per_cycle / own_cache_speedup + cycles_per_entry * problem.batch;
+    const double cycles =
+        bytes_of(problem) / machine.cache_bytes_per_cycle / own_cache_speedup + cycles_per_entry * problem.batch;
     const double alone = cycles / machine.clock_mhz;
     const i64 threads = threads_worth_using(machine, alone);
     plans.push_back({.blocks = threads, .microseconds = alone / threads + threading_microseconds(machine, threads)});
 }
 
 Operation vector_operation(std::string_view name, std::string_view host_name, std::string_view header,
-                           std::string_view template_name, std::string_view types, Planner plan, std::vector<std::string_view> layouts = {}) {
+                           std::string_view template_name, std::string_view types, Planner plan,
+                           std::vector<std::string_view> layouts = {}) {
     const std::vector<ParameterRule> parameters = {{"threads", 64, 1024}, {"accesses", 1, 8, 4}};
-    return {name, std::move(layouts), {{name, header, template_name, types, parameters, plan, 14}, {host_name, "", name, types, {}, plan_on_host}}};
+    return {
+        name,
+        std::move(layouts),
+        {{name, header, template_name, types, parameters, plan, 14}, {host_name, "", name, types, {}, plan_on_host}}};
 }
 
 }  // namespace
@@ -110,33 +120,43 @@ Operation vector_operation(std::string_view name, std::string_view host_name, st
 // Never destroyed, as a static destructor may still call the library.
 
 const Operation& map_operation() {
-    static const auto* operation = new Operation(vector_operation("map", "map_host", "generic/map.hpp", "MapVectors", "hhs bbs sss ddd ccc zzz", plan_map, {"copy", "swap", "scale", "axpy", "rotate"}));
+    static const auto* operation =
+        new Operation(vector_operation("map", "map_host", "generic/map.hpp", "MapVectors", "hhs bbs sss ddd ccc zzz",
+                                       plan_map, {"copy", "swap", "scale", "axpy", "rotate"}));
     return *operation;
 }
 
 const Operation& dot_operation() {
-    static const auto* operation = new Operation(vector_operation("dot", "dot_host", "generic/reduce.hpp", "ReduceDot", "hhs bbs sss sdd ddd ccc zzz", plan_reduce));
+    static const auto* operation = new Operation(vector_operation("dot", "dot_host", "generic/reduce.hpp", "ReduceDot",
+                                                                  "hhs bbs sss sdd ddd ccc zzz", plan_reduce));
     return *operation;
 }
 
 const Operation& asum_operation() {
-    static const auto* operation = new Operation(vector_operation("asum", "asum_host", "generic/reduce.hpp", "ReduceAsum", "sss ddd css zdd", plan_reduce));
+    static const auto* operation = new Operation(
+        vector_operation("asum", "asum_host", "generic/reduce.hpp", "ReduceAsum", "sss ddd css zdd", plan_reduce));
     return *operation;
 }
 
 const Operation& nrm2_operation() {
-    static const auto* operation = new Operation(vector_operation("nrm2", "nrm2_host", "generic/reduce.hpp", "ReduceNorm", "hhs bbs sss ddd css zdd", plan_reduce));
+    static const auto* operation = new Operation(vector_operation(
+        "nrm2", "nrm2_host", "generic/reduce.hpp", "ReduceNorm", "hhs bbs sss ddd css zdd", plan_reduce));
     return *operation;
 }
 
 const Operation& extreme_operation() {
-    static const auto* operation = new Operation(vector_operation("extreme", "extreme_host", "generic/reduce.hpp", "ReduceExtreme", "sls dld cls zld", plan_reduce));
+    static const auto* operation = new Operation(vector_operation("extreme", "extreme_host", "generic/reduce.hpp",
+                                                                  "ReduceExtreme", "sls dld cls zld", plan_reduce));
     return *operation;
 }
 
 const Operation& rotation_operation() {
     constexpr std::string_view types = "sss ddd ccc zzz";
-    static const auto* operation = new Operation{"rotation", {}, {{"rotation", "generic/rotation.hpp", "FindRotations", types, {{"threads", 64, 1024}}, plan_rotation}, {"rotation_host", "", "rotation", types, {}, plan_on_host}}};
+    static const auto* operation = new Operation{
+        "rotation",
+        {},
+        {{"rotation", "generic/rotation.hpp", "FindRotations", types, {{"threads", 64, 1024}}, plan_rotation},
+         {"rotation_host", "", "rotation", types, {}, plan_on_host}}};
     return *operation;
 }
 
