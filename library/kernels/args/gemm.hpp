@@ -37,6 +37,7 @@ struct GemmSchedule {
     u32 split = 1;
     i64 whole_tiles = 0;
     i64 items = 0;
+    i64 first_item = 0;        // of this launch: more than max_blocks blocks take several
     i64 k_per_share = 0;       // a multiple of the tile's depth
     void* partials = nullptr;  // one tile of sums for each item of a split tile
     u32* counters = nullptr;   // likewise; zero before and after the launch

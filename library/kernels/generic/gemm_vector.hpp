@@ -60,38 +60,34 @@ struct GemmVector {
         const SideM rows{me.row};
         const SideN cols{me.col};
 
-        ANYBLAS_NO_UNROLL
-        for (i64 item = block_index(); item < args.schedule.items; item += block_count()) {
-            const GemmWork work = find_work<Compute, tile_m, tile_n>(gemm, args.schedule, item);
-            if (!work.is_needed) continue;
+        const GemmWork work =
+            find_work<Compute, tile_m, tile_n>(gemm, args.schedule, args.schedule.first_item + block_index());
+        if (!work.is_needed) return;
 
-            Compute sums[thread_m * thread_n] = {};
-            if (work.depth > 0) {
-                TileLoader<Input, tile_m, tile_k, threads, major_of_a(Config::layout)> a(
-                    GemmOperand<Input>::a(gemm, work.entry), work.row, work.k_begin);
-                TileLoader<Input, tile_n, tile_k, threads, major_of_b(Config::layout)> b(
-                    GemmOperand<Input>::b(gemm, work.entry), work.col, work.k_begin);
-                double_buffer<tile_k>(
-                    a, b, work.depth,
-                    [&](int buffer) {
-                        stage(a, shared.a[buffer]);
-                        stage(b, shared.b[buffer]);
-                    },
-                    [&](int buffer) { multiply(shared.a[buffer], shared.b[buffer], rows, cols, sums); });
-            }
-            if (!sum_shares<threads>(args.schedule, work, sums, shared.flag)) continue;
-
-            const GemmOutput<typename Config::Output, Compute> output(gemm, work.entry, work.row, work.col, tile_m,
-                                                                      tile_n);
-            constexpr int columns = thread_m * thread_n <= 16 ? thread_n : min(thread_n, 2);
-            const SideM my_rows{computed_here(rows.thread)};
-            const SideN my_cols{computed_here(cols.thread)};
-            output.template write_in_steps<SideM::group, thread_n / columns>(sums, [&](int step, int run) {
-                const int j = step * columns + run / SideM::groups;
-                return TilePlace{my_rows.start(run % SideM::groups),
-                                 my_cols.start(j / SideN::group) + j % SideN::group};
-            });
+        Compute sums[thread_m * thread_n] = {};
+        if (work.depth > 0) {
+            TileLoader<Input, tile_m, tile_k, threads, major_of_a(Config::layout)> a(
+                GemmOperand<Input>::a(gemm, work.entry), work.row, work.k_begin);
+            TileLoader<Input, tile_n, tile_k, threads, major_of_b(Config::layout)> b(
+                GemmOperand<Input>::b(gemm, work.entry), work.col, work.k_begin);
+            double_buffer<tile_k>(
+                a, b, work.depth,
+                [&](int buffer) {
+                    stage(a, shared.a[buffer]);
+                    stage(b, shared.b[buffer]);
+                },
+                [&](int buffer) { multiply(shared.a[buffer], shared.b[buffer], rows, cols, sums); });
         }
+        if (!sum_shares<threads>(args.schedule, work, sums, shared.flag)) return;
+
+        const GemmOutput<typename Config::Output, Compute> output(gemm, work.entry, work.row, work.col, tile_m, tile_n);
+        constexpr int columns = thread_m * thread_n <= 16 ? thread_n : min(thread_n, 2);
+        const SideM my_rows{computed_here(rows.thread)};
+        const SideN my_cols{computed_here(cols.thread)};
+        output.template write_in_steps<SideM::group, thread_n / columns>(sums, [&](int step, int run) {
+            const int j = step * columns + run / SideM::groups;
+            return TilePlace{my_rows.start(run % SideM::groups), my_cols.start(j / SideN::group) + j % SideN::group};
+        });
     }
 
 private:

@@ -1,5 +1,7 @@
 #include "blas/gemm.hpp"
 
+#include <algorithm>
+
 #include "blas/gemm_tensor.hpp"
 #include "select/operations/gemm.hpp"
 #include "select/ranking.hpp"
@@ -97,7 +99,13 @@ bool run(Context& context, const Gemm& product, const Problem& problem, const Ch
         if (!scratch || args.schedule.counters == nullptr) return false;
     }
     if (choice.plan.solution->kernel->uses_tensor_maps) return launch_tensor_gemm(context, choice, problem, args);
-    context.launch(choice, args);
+    // Kernels do not loop over what a grid cannot hold: the values hoisted out of such a loop cost AMD 25 registers.
+    Choice slice = choice;
+    do {
+        slice.launch.blocks = std::clamp<i64>(choice.plan.blocks - args.schedule.first_item, 1, max_blocks);
+        context.launch(slice, args);
+        args.schedule.first_item += max_blocks;
+    } while (args.schedule.first_item < choice.plan.blocks);
     return true;
 }
 
