@@ -17,7 +17,7 @@ Target find_target(const char* isa) {
         {"gfx908", {.wave_size = 64, .dot = true, .mfma = 1}},
         {"gfx90a", {.wave_size = 64, .dot = true, .mfma = 2}},
         {"gfx94?", {.wave_size = 64, .dot = true, .mfma = 3}},
-        {"gfx950", {.wave_size = 64, .shared_bytes = 160 << 10, .dot = true, .mfma = 3}},
+        {"gfx950", {.wave_size = 64, .shared_bytes = 160 << 10, .dot = true, .mfma = 4}},
         {"gfx9??", {.wave_size = 64}},
         {"gfx101[12]", {.dot = true}},
         {"gfx103?", {.dot = true}},

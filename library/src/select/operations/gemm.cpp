@@ -1,5 +1,6 @@
 #include "select/operations/gemm.hpp"
 
+#include "select/operations/gemm_amd.hpp"
 #include "select/operations/gemm_hopper.hpp"
 #include "select/operations/gemm_host.hpp"
 #include "select/operations/gemm_tiled.hpp"
@@ -11,11 +12,7 @@ void plan_vector(const Problem& problem, const Solution& solution, const Machine
     const Type compute = solution.spec.types.compute;
     TiledKernel kernel(solution);
     kernel.multiply_adds_per_cycle = machine.rate("vector", compute);
-    // The lanes of a wave that want one value share a read, which serves about two for the price of one.
-    constexpr double shared_reads = 0.5;
-    kernel.shared_bytes_per_k = shared_reads * solution.parameter("threads") * size_of(compute) *
-                                (solution.parameter("thread_m") + solution.parameter("thread_n"));
-    kernel.contention = 0.45;
+    kernel.use_thread_tiles(solution, compute);
     plan_tiled_gemm(problem, solution, machine, kernel, plans);
 }
 
@@ -33,7 +30,7 @@ Operation make_gemm_operation() {
                                            {"threads", 32, 1024},
                                            {"unroll", 1, 64, 4}},
                             .plan = plan_vector});
-    for (const auto more : {hopper_gemm_kernels, host_gemm_kernels}) {
+    for (const auto more : {amd_gemm_kernels, hopper_gemm_kernels, host_gemm_kernels}) {
         for (const KernelTemplate& kernel : more()) gemm.kernels.push_back(kernel);
     }
     return gemm;

@@ -58,7 +58,8 @@ public:
         return machine_.launch_microseconds + cycles / machine_.clock_mhz;
     }
 
-    i64 partial_bytes() const { return i64{kernel_.tile_m} * kernel_.tile_n * size_of(types_.compute); }
+    // Even f16 sums are kept in f32.
+    i64 partial_bytes() const { return i64{kernel_.tile_m} * kernel_.tile_n * std::max(size_of(types_.compute), 4); }
 
 private:
     i64 needed(i64 items) const {
@@ -129,6 +130,14 @@ TiledKernel::TiledKernel(const Solution& solution)
       tile_n(solution.parameter("tile_n")),
       tile_k(solution.parameter("tile_k")),
       math_threads(solution.parameter("threads")) {}
+
+void TiledKernel::use_thread_tiles(const Solution& solution, Type in_shared) {
+    // The lanes of a wave that want one value share a read, which serves about two for the price of one.
+    constexpr double shared_reads = 0.5;
+    shared_bytes_per_k = shared_reads * math_threads * size_of(in_shared) *
+                         (solution.parameter("thread_m") + solution.parameter("thread_n"));
+    contention = 0.45;
+}
 
 void plan_tiled_gemm(const Problem& problem, const Solution& solution, const Machine& machine,
                      const TiledKernel& kernel, std::vector<Plan>& plans) {

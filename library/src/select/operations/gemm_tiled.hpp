@@ -8,6 +8,8 @@ namespace anyblas {
 struct TiledKernel {
     // Reads the parameters tile_m, tile_n, tile_k and threads.
     explicit TiledKernel(const Solution& solution);
+    // Sets the costs of a kernel whose threads each read thread_m + thread_n values of this type for each k.
+    void use_thread_tiles(const Solution& solution, Type in_shared);
 
     int tile_m, tile_n, tile_k;  // of one block
     int math_threads;
