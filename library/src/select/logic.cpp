@@ -92,6 +92,16 @@ std::vector<std::string_view> trait_names(u32 traits) {
     return names;
 }
 
+std::string to_string(const Problem& problem) {
+    std::string text = fmt::format("{} {}", problem.operation->name, to_string(problem.types));
+    if (!problem.operation->layouts.empty())
+        text += fmt::format(" {}", layout_name(*problem.operation, problem.layout));
+    text += fmt::format(" m={} n={} k={}", problem.m, problem.n, problem.k);
+    if (problem.batch != 1) text += fmt::format(" batch={}", problem.batch);
+    for (const std::string_view trait : trait_names(problem.traits)) text += fmt::format(" {}", trait);
+    return text;
+}
+
 double Machine::* find_machine_member(std::string_view name) {
     for (const auto& [known, member] : machine_members) {
         if (known == name) return member;

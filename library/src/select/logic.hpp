@@ -56,6 +56,8 @@ std::optional<int> find_layout(const Operation& operation, std::string_view name
 std::string_view layout_name(const Operation& operation, int layout);
 std::optional<u32> find_trait(std::string_view name);
 std::vector<std::string_view> trait_names(u32 traits);
+// Such as "gemm sss NN m=64 n=64 k=64 reads_c".
+std::string to_string(const Problem& problem);
 // Null if Machine has no such member.
 double Machine::* find_machine_member(std::string_view name);
 

@@ -33,12 +33,10 @@ Machine describe_machine(const Hardware& hardware, const DeviceInfo& device) {
 
 std::string describe_entry(const Ranking::Measured& measured, const Logic& logic) {
     const SizeEntry& entry = *measured.entry;
-    const Problem& size = entry.problem;
     const auto origin = logic.origins.find(entry.file);
-    return fmt::format("it won at {} size, {} {} m={} n={} k={} batch={}, with {:.0f} GFLOP/s in {} ({})",
-                       measured.exact ? "this" : "a nearby", to_string(size.types),
-                       layout_name(*size.operation, size.layout), size.m, size.n, size.k, size.batch, entry.gflops,
-                       entry.file, origin != logic.origins.end() ? origin->second : "measured");
+    return fmt::format("it won at {} size ({}) with {:.0f} GFLOP/s, says {} ({})", measured.exact ? "this" : "a nearby",
+                       to_string(entry.problem), entry.gflops, entry.file,
+                       origin != logic.origins.end() ? origin->second : "measured");
 }
 
 }  // namespace
