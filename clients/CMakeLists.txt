@@ -4,16 +4,22 @@ if(NOT CLI11_INCLUDE_DIR)
     message(FATAL_ERROR "The clients need CLI11; install.sh -d installs it")
 endif()
 
-file(GLOB common_sources CONFIGURE_DEPENDS common/*.cpp)
-add_library(anyblas_clients STATIC ${common_sources})
-target_include_directories(anyblas_clients PUBLIC .)
-target_include_directories(anyblas_clients SYSTEM PRIVATE ${CLI11_INCLUDE_DIR})
-target_link_libraries(anyblas_clients PUBLIC anyblas_calls PRIVATE ${BLIS_STATIC_LIBRARY})
-target_compile_definitions(anyblas_clients PUBLIC ANYBLAS_VERSION="${PROJECT_VERSION}")
-# Optimising code that only reads flags would double the time that the clients take to build.
-set(unoptimised -O0 -U_FORTIFY_SOURCE)
-set_source_files_properties(common/command_line.cpp common/bench_flags.cpp common/workload.cpp
-    PROPERTIES COMPILE_OPTIONS "${unoptimised}")
+# Only what touches every element, or sits between two timed calls, is worth the time that optimising takes.
+set(hot_sources check nonlinear operands peer reference timing values)
+list(TRANSFORM hot_sources REPLACE ".+" ${CMAKE_CURRENT_SOURCE_DIR}/common/\\0.cpp)
+file(GLOB cold_sources CONFIGURE_DEPENDS common/*.cpp)
+list(REMOVE_ITEM cold_sources ${hot_sources})
+
+add_library(anyblas_clients_cold OBJECT ${cold_sources})
+target_include_directories(anyblas_clients_cold SYSTEM PRIVATE ${CLI11_INCLUDE_DIR})
+anyblas_compile_quickly(anyblas_clients_cold UNOPTIMISED)
+add_library(anyblas_clients STATIC ${hot_sources} $<TARGET_OBJECTS:anyblas_clients_cold>)
+target_link_libraries(anyblas_clients PRIVATE ${BLIS_STATIC_LIBRARY})
+anyblas_compile_quickly(anyblas_clients)
+foreach(target anyblas_clients anyblas_clients_cold)
+    target_include_directories(${target} PUBLIC .)
+    target_link_libraries(${target} PUBLIC anyblas_calls)
+endforeach()
 
 file(RELATIVE_PATH library_from_programs ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
 set(CMAKE_INSTALL_RPATH $ORIGIN/${library_from_programs})
@@ -21,7 +27,7 @@ set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
 
 add_executable(anyblas-bench bench/csv.cpp bench/main.cpp bench/race.cpp)
 target_link_libraries(anyblas-bench PRIVATE anyblas_clients)
-target_compile_options(anyblas-bench PRIVATE ${unoptimised})
+anyblas_compile_quickly(anyblas-bench UNOPTIMISED)
 install(TARGETS anyblas-bench)
 install(DIRECTORY workloads DESTINATION ${CMAKE_INSTALL_DATADIR}/anyblas)
 

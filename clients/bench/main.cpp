@@ -1,4 +1,5 @@
 // anyblas-bench: times and checks one call or a file of them, alone or against a peer.
+#include <anyblas/version.h>
 #include <fmt/core.h>
 
 #include <cstdio>
@@ -92,7 +93,7 @@ void run_call(Session& session, const WorkloadCall& call, Race* race) {
 
 ExitCode run_calls(const std::vector<WorkloadCall>& calls, const Settings& settings) {
     Session session;
-    fmt::print("anyBLAS {} on {}: {} ({})\n", ANYBLAS_VERSION, session.info().id, session.info().name,
+    fmt::print("anyBLAS {} on {}: {} ({})\n", ANYBLAS_VERSION_STRING, session.info().id, session.info().name,
                session.info().isa);
     std::unique_ptr<Peer> peer;
     std::unique_ptr<Race> race;

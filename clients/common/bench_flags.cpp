@@ -97,6 +97,7 @@ BenchFlags::BenchFlags(CommandLine& line, const RunOptions& defaults) : line_(li
     line.option("--betai", betai_, "Imaginary part");
     line.option("--api", api_, "1 calls the _64 function");
     line.flag("--outofplace", out_of_place_, "gemm_ex's D is not C; trmm's C is not B");
+    line.flag("--inplace", in_place_, "geam's C is A; geam_ex's D is C; trtri's invA is A");
     line.option("--initialization", initialization_, "hpl, rand_int or trig_float");
     line.option("--pointer_mode", pointer_mode_, "host or device; device for a reduction unless given");
     line.option("--misalign", misalign_, "Arrays, of abcdxy, that start one element past an aligned address");
@@ -223,7 +224,7 @@ Case BenchFlags::to_case(std::vector<std::string>* notes) const {
     test.alpha = is_default_rot ? 0.6 : Value(alpha_, alphai_);
     test.beta = is_default_rot ? 0.8 : Value(beta_, betai_);
     test.data = parse_initialization(initialization_);
-    test.in_place = !out_of_place_ && (routine == "gemm" || routine == "trmm");
+    test.in_place = in_place_ || (!out_of_place_ && test.is_usually_in_place());
     if (misalign_.find_first_not_of("abcdxy") != std::string::npos) reject("misalign", misalign_, "letters of abcdxy");
     test.misaligned = misalign_;
     if (!pointer_mode_.empty() && pointer_mode_ != "host" && pointer_mode_ != "device") {

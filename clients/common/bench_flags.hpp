@@ -44,7 +44,7 @@ private:
     std::map<std::string, i64> integers_;
     double alpha_ = 1, alphai_ = 0, beta_ = 0, betai_ = 0;
     i64 api_ = 0;
-    bool out_of_place_ = false, atomics_allowed_ = false, ignored_switch_ = false;
+    bool in_place_ = false, out_of_place_ = false, atomics_allowed_ = false, ignored_switch_ = false;
 };
 
 }  // namespace anyblas::clients

@@ -83,6 +83,13 @@ bool Case::is_misaligned(Slot slot) const {
     return name.size() == 1 && misaligned.find(name) != std::string::npos;
 }
 
+bool Case::may_be_in_place() const {
+    const std::string_view name = routine().name;
+    return function->has(Field::data, &Call::d) || name == "trmm" || name == "trtri" || name == "geam";
+}
+
+bool Case::is_usually_in_place() const { return routine().name == "gemm" || routine().name == "trmm"; }
+
 void Case::pack(i64 ld_padding, i64 stride_padding) {
     Model model(*this);
     for (Use& use : model.uses) {
@@ -116,7 +123,7 @@ std::string Case::bench_line() const {
     if (is_rot || function->has(Field::data, &Call::alpha)) line += scalar_flags("alpha", alpha);
     if (is_rot || function->has(Field::data, &Call::beta)) line += scalar_flags("beta", beta);
     if (call.is_64) line += " --api 1";
-    if (!in_place) line += " --outofplace";
+    if (may_be_in_place() && in_place != is_usually_in_place()) line += in_place ? " --inplace" : " --outofplace";
     if (device_scalars) line += " --pointer_mode device";
     if (!misaligned.empty()) line += " --misalign " + misaligned;
     if (data == Data::integers) line += " --initialization rand_int";

@@ -28,6 +28,9 @@ struct Case {
     Type data_type() const { return type(function->has(Field::data, &Call::a) ? &Call::a : &Call::x); }
     Type compute_type() const { return element_type(call.compute_type); }
     bool is_misaligned(Slot slot) const;
+    bool may_be_in_place() const;
+    // As rocblas-bench runs it.
+    bool is_usually_in_place() const;
     rocblas_status invoke(rocblas_handle handle, const Call& arguments) const {
         return thunk_of(*function)(handle, arguments);
     }

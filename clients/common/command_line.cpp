@@ -5,6 +5,8 @@
 #include <CLI/Formatter.hpp>
 #include <charconv>
 
+#include <anyblas/version.h>
+
 namespace anyblas::clients {
 namespace {
 
@@ -25,7 +27,7 @@ void add_number(CLI::App& app, const std::string& names, Number& value, const st
 CommandLine::CommandLine(const std::string& program, const std::string& description)
     : app_(std::make_unique<CLI::App>(description, program)) {
     app_->option_defaults()->take_last();
-    app_->set_version_flag("--version", program + " " ANYBLAS_VERSION);
+    app_->set_version_flag("--version", program + " " ANYBLAS_VERSION_STRING);
 }
 
 CommandLine::~CommandLine() = default;

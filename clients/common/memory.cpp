@@ -12,7 +12,8 @@ namespace {
 
 std::shared_ptr<char> allocate_fenced(i64 bytes) {
     const i64 page = sysconf(_SC_PAGESIZE), usable = round_up(bytes, page);
-    void* mapping = mmap(nullptr, usable + page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    void* mapping =
+        mmap(nullptr, usable + page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (mapping == MAP_FAILED) throw std::runtime_error("out of host memory");
     char* fence = static_cast<char*>(mapping) + usable;
     mprotect(fence, page, PROT_NONE);

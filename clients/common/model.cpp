@@ -58,7 +58,7 @@ Factor Model::triangle(Slot slot, i64 order, Structure structure, Storage storag
 }
 
 Factor Model::output(Slot slot, Factor original) {
-    if (!source.in_place || original.transposed) {
+    if (!source.in_place || !source.may_be_in_place() || original.transposed) {
         Shape shape = use(original.slot).shape;
         if (original.transposed) std::swap(shape.rows, shape.cols);
         return add(slot, shape, Role::array);

@@ -42,16 +42,16 @@ Verdict check_sum(Operands& operands, bool of_squares) {
     });
 }
 
-// The first NaN, else the first element whose magnitude, as its own type rounds it, is the most extreme.
+// As netlib: the first element that no later one beats, so a NaN wins only in first place. Magnitudes are rounded.
 Verdict check_index(Operands& operands, double sign) {
     const Operand& x = operands[&Call::x];
     return for_entries(operands, [&](Verdict& verdict, i64 entry) {
         i64 index = 0;
         double best = 0;
-        for (i64 i = 0; i < x.use().shape.rows && !std::isnan(best); ++i) {
+        for (i64 i = 0; i < x.use().shape.rows; ++i) {
             const double size = magnitude(x.before(entry, i));
             const double key = sign * (x.type() == Type::c32 ? static_cast<float>(size) : size);
-            if (index != 0 && key <= best) continue;
+            if (index != 0 && !(key > best)) continue;
             best = key;
             index = i + 1;
         }
@@ -111,8 +111,9 @@ Verdict check_rotg(Operands& operands) {
         };
         const Value a = operands[&Call::a].before(entry, 0), b = operands[&Call::b].before(entry, 0);
         const double norm = std::hypot(std::abs(a), std::abs(b));
-        // r has the direction of a complex a, or the sign of the larger real.
-        const Value leader = is_complex(type) || std::abs(a) > std::abs(b) ? a : b;
+        // r has the sign of the larger real, or the direction of a complex a. If that is 0, versions of netlib differ.
+        const Value direction = a == 0.0 ? operands[&Call::a].after(entry, 0) : a;
+        const Value leader = is_complex(type) ? direction : std::abs(a) > std::abs(b) ? a : b;
         const Value r = leader == 0.0 ? norm : leader / std::abs(leader) * norm;
         const double c = norm == 0 ? 1 : (a / r).real();
         const Value s = norm == 0 ? 0 : std::conj(b / r);

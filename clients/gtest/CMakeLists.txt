@@ -4,7 +4,8 @@ add_executable(anyblas-test ${test_sources})
 target_link_libraries(anyblas-test PRIVATE anyblas_clients GTest::gtest)
 target_compile_definitions(anyblas-test PRIVATE ROCBLAS_BETA_FEATURES_API ROCBLAS_NO_DEPRECATED_WARNINGS)
 # The work is done in anyblas_clients and the library.
-target_compile_options(anyblas-test PRIVATE ${unoptimised})
+target_compile_options(anyblas-test PRIVATE ${unoptimised_options})
+target_precompile_headers(anyblas-test PRIVATE <complex> <deque> <functional> <span> <fmt/core.h> <gtest/gtest.h>)
 add_dependencies(anyblas-test anyblas-simulator)
 install(TARGETS anyblas-test)
 
@@ -20,3 +21,7 @@ endforeach()
 foreach(target gfx1010 gfx942)
     add_suite(sim-${target} sim:${target} "*quick*")
 endforeach()
+
+add_test(NAME exports COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-exports.sh ${CMAKE_NM} $<TARGET_FILE:anyblas>
+    $<TARGET_FILE:anyblas-test>)
+add_test(NAME bench COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-bench.sh $<TARGET_FILE:anyblas-bench>)

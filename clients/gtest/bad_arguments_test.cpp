@@ -216,7 +216,7 @@ void check_bad_arguments(const Case& base) {
     }
 }
 
-const TestFamily family([] {
+const TestFamily bad_argument_tests([] {
     for (const Variant& variant : all_variants()) {
         variant.add_test("quick_bad_arg", check_bad_arguments);
         if (!variant.is_principal() || !variant.test.function->has(Field::data, &Call::alpha)) continue;

@@ -88,7 +88,7 @@ void draw_layout(Case& test, Random& random) {
     test.alpha = draw_scalar(test, 1, random);
     test.beta = draw_scalar(test, 3, random);
     test.device_scalars = random.coin();
-    test.in_place = random.coin() && test.routine().name != "dgmm";
+    test.in_place = random.coin();
     draw_increments(test, random);
     if (random.coin()) return pack_aligned(test);
 

@@ -1,5 +1,6 @@
 // Every function against the reference, on calls drawn from a seed. --gtest_random_seed=N draws others.
 #include "gtest/cases.hpp"
+#include "gtest/cuda_graph.hpp"
 
 namespace anyblas::clients {
 namespace {
@@ -64,7 +65,67 @@ void check_zero_scalars(const Case& base) {
     }
 }
 
-const TestFamily family([] {
+// With the handle's scalar strides, each entry comes out as it does when its scalars serve the whole batch.
+void check_scalar_strides(Case test) {
+    constexpr i64 batch = 2, stride = 3;
+    set_sizes(test, 37);
+    test.call.batch = batch;
+    test.data = Data::integers;
+    test.device_scalars = true;
+    test.pack();
+    Session own;
+    const auto scalars_of = [](i64 entry) { return entry == 0 ? std::pair{2.0, -1.0} : std::pair{-3.0, 2.0}; };
+    std::tie(test.alpha, test.beta) = scalars_of(0);
+    Operands strided(own, test, Placement::guarded);
+    std::vector<Memory> arrays;
+    for (const Use& use : strided.model().uses) {
+        if (use.role != Role::scalar) continue;
+        const Type type = test.type(use.slot);
+        std::vector<char> bytes(batch * stride * size_of(type));
+        for (i64 entry = 0; entry < batch; ++entry) {
+            const auto [alpha, beta] = scalars_of(entry);
+            store(type, use.slot == &Call::alpha ? alpha : beta, &bytes[entry * stride * size_of(type)]);
+        }
+        arrays.emplace_back(own, std::ssize(bytes)).write(0, bytes.data(), std::ssize(bytes));
+        (strided.calls()[0].*use.slot).data = arrays.back().data();
+    }
+    ASSERT_EQ(rocblas_set_batch_alpha_stride(own.handle(), stride), rocblas_status_success);
+    ASSERT_EQ(rocblas_set_batch_beta_stride(own.handle(), stride), rocblas_status_success);
+    ASSERT_EQ(strided.run(), rocblas_status_success);
+    const Slot output = strided.model().equations[0].written();
+    for (i64 entry = 0; entry < batch; ++entry) {
+        std::tie(test.alpha, test.beta) = scalars_of(entry);
+        Operands shared(session(), test, Placement::guarded);
+        ASSERT_EQ(run_and_check(shared).failure, "");
+        Verdict verdict;
+        shared[output].use().shape.for_each_stored([&](i64 row, i64 col) {
+            verdict.compare(output, entry, row, col, strided[output].after(entry, row, col),
+                            shared[output].after(entry, row, col), 0);
+        });
+        EXPECT_EQ(verdict.failure, "");
+    }
+}
+
+// The first call on a handle can be captured in a graph, and replayed.
+void check_capture(Case test) {
+    if (!session().is_cuda()) GTEST_SKIP() << "needs a cuda device";
+    set_sizes(test, test.routine().level == 1 ? 300000 : 600);
+    test.alpha = 2;
+    test.beta = -1;
+    test.device_scalars = true;
+    test.in_place = false;
+    test.pack();
+    Session own;
+    Operands operands(own, test);
+    const CudaGraph graph(own.stream(), [&] { require(operands.run(), test.function->name); });
+    for (int replay = 0; replay < 2; ++replay) {
+        operands.reset();
+        graph.launch(own.stream());
+        ASSERT_EQ(check(operands).failure, "") << test.bench_line();
+    }
+}
+
+const TestFamily conformance_tests([] {
     for (const Variant& variant : all_variants()) {
         const bool is_principal = variant.is_principal();
         for (const Effort* effort : {&quick, &thorough}) {
@@ -74,8 +135,26 @@ const TestFamily family([] {
         if (is_principal && variant.test.function->has(Field::data, &Call::alpha)) {
             variant.add_test("quick_zero_scalars", check_zero_scalars);
         }
+        if (!variant.is_representative()) continue;
+        if (is_principal) variant.add_test("pre_checkin_graph", check_capture);
+        if (variant.test.call.form == Form::strided && variant.test.function->has(Field::data, &Call::alpha)) {
+            variant.add_test("quick_scalar_strides", check_scalar_strides);
+        }
     }
 });
+
+// Every other function of the table has its own test.
+TEST(conformance, quick_covers_every_function) {
+    for (const Function& function : all_functions()) {
+        const std::string_view statement = function.statement;
+        if (statement.find("get_solutions") != statement.npos || statement == "gemm_ex3" ||
+            statement == "gemm_kernel_name")
+            continue;
+        EXPECT_TRUE(std::ranges::any_of(all_variants(),
+                                        [&](const Variant& variant) { return variant.test.function == &function; }))
+            << function.name << " is never checked";
+    }
+}
 
 }  // namespace
 }  // namespace anyblas::clients

@@ -147,7 +147,7 @@ bool has_gemm_ex(const Types& types) {
     });
 }
 
-const TestFamily family([] {
+const TestFamily solution_tests([] {
     std::string origin;
     std::span<const Solution> solutions;
     anyblas_private_catalog(session().handle(), &origin, &solutions);

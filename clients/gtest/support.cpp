@@ -110,6 +110,14 @@ bool Variant::is_principal() const {
     return !test.call.is_64 && test.call.form == (has_plain_form ? Form::plain : Form::strided);
 }
 
+bool Variant::is_representative() const {
+    const Type type = test.data_type();
+    const std::string_view routine = test.routine().name;
+    const bool is_complex_only = routine.starts_with('h') || routine == "dotc" || routine == "gerc";
+    return !test.call.is_64 && (!test.call.is_ex || routine == "geam_ex") &&
+           type == (is_complex_only ? Type::c32 : Type::f32);
+}
+
 const std::vector<Variant>& all_variants() {
     static const std::vector<Variant> variants = [] {
         std::vector<Variant> all;

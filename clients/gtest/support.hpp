@@ -32,6 +32,8 @@ struct Variant {
     void add_test(const std::string& category, const std::function<void(const Case&)>& body) const;
     // The one form of these types that gets the most cases.
     bool is_principal() const;
+    // In single precision, without _ex or _64: for tests of what does not depend on the type.
+    bool is_representative() const;
 };
 const std::vector<Variant>& all_variants();
 

@@ -1,4 +1,5 @@
 // anyblas-info: the devices of this machine, the catalog in use, and what the selector would choose.
+#include <anyblas/version.h>
 #include <fmt/core.h>
 
 #include <set>
@@ -35,7 +36,7 @@ private:
 void print_devices() {
     std::vector<DeviceInfo> devices;
     require(anyblas_private_list_devices(&devices), "listing the devices");
-    fmt::print("anyBLAS {}\n", ANYBLAS_VERSION);
+    fmt::print("anyBLAS {}\n", ANYBLAS_VERSION_STRING);
     for (const DeviceInfo& device : devices) {
         fmt::print("  {:<8} {:<12} {}, {} {}\n", device.id, device.isa, device.name, device.compute_units,
                    is_host_isa(device.isa) ? "threads" : "compute units");
