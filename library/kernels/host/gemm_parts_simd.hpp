@@ -56,14 +56,13 @@ void multiply_tile(const Tile& tile) {
             for (int at = 0; at < column_bytes; at += cache_line) prefetch(tile.d, stretch * tile.d_pitch + at);
             prefetch(tile.d, stretch * tile.d_pitch + column_bytes - 1);
         }
-        int steps = min<i64>(left, steps_per_line);
         ANYBLAS_PRAGMA(GCC unroll 1)
-        do {
+        for (int steps = min<i64>(left, steps_per_line); steps != 0; --steps) {
             add_outer_product<T>(sums, a, a_lookahead, b, b_right, b_offsets);
             a = pinned(a + a_step);
             b = pinned(b + b_step);
             if constexpr (Cols > 4) b_right = pinned(b_right + b_step);
-        } while (--steps != 0);
+        }
     }
 
     const T alpha = tile.alpha, beta = tile.beta;
