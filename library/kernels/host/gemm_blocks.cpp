@@ -1,6 +1,7 @@
 #include "host/gemm_blocks.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include "host/thread_pool.hpp"
 
@@ -11,6 +12,8 @@ constexpr i64 cache_line = 64;
 constexpr i64 level_1_bytes = 32 << 10;
 // Runs that the hardware's prefetcher follows at one time, with room to spare.
 constexpr i64 streams = 16;
+// Up to here, packing A costs more than it saves.
+constexpr i64 few_columns = 32;
 
 // The size of the fewest equal blocks of at most about `limit`.
 i64 even_block(i64 total, i64 limit, i64 grain) {
@@ -51,7 +54,9 @@ public:
           product_(product),
           bare_sums_(bare_sums),
           d_bytes_(bare_sums ? gemm.sum_bytes_ : gemm.output_bytes_),
-          b_is_k_major_(product.b.step == gemm.input_bytes_) {
+          b_is_k_major_(product.b.step == gemm.input_bytes_),
+          tile_(choose_tile()),
+          tile_rows_(tile_.vectors * gemm.vector_rows_) {
         choose_blocks();
     }
 
@@ -81,6 +86,13 @@ public:
     }
 
 private:
+    // The tall tile loads less for each product. The wide one passes over A less often, which counts with few columns.
+    TileShape choose_tile() const {
+        const i64 m = product_.result.rows, n = product_.result.cols;
+        const bool has_few_columns = n > parts_.tall.cols && n <= few_columns;
+        return m <= parts_.wide.vectors * gemm_.vector_rows_ || has_few_columns ? parts_.wide : parts_.tall;
+    }
+
     // Packing pays when the copy is used many times. An operand that is used a few times is read where it lies; if
     // its steps along k are far apart, only a few at a time, so that each is a stream for the prefetcher.
     void choose_blocks() {
@@ -90,9 +102,10 @@ private:
         const bool a_is_small = a.step * k <= level_1_bytes, b_is_small = b.step * k <= level_1_bytes;
         const bool a_is_dense = a.step <= 8 * cache_line, b_is_dense = b.step <= 8 * cache_line;
 
+        is_small_ = (m * k + k * n + m * n) * gemm_.sum_bytes_ <= 8 * level_1_bytes;
         packs_a_ = gemm_.widens_ || is_complex || (a.pitch != gemm_.input_bytes_ && m > 1) ||
-                   n > (a_is_small ? 8 : 4) * parts_.tile_cols;
-        packs_b_ = gemm_.widens_ || (!b_is_k_major_ && (is_complex || (!b_is_small && m > 2 * gemm_.tile_rows_)));
+                   n > (a_is_small ? 3 : 1) * few_columns;
+        packs_b_ = gemm_.widens_ || (!b_is_k_major_ && (is_complex || (!b_is_small && m > 2 * tile_rows_)));
 
         const bool streams_a = !packs_a_ && !a_is_small && !a_is_dense;
         const bool streams_b = !packs_b_ && !b_is_k_major_ && !b_is_small && !b_is_dense;
@@ -101,33 +114,32 @@ private:
 
         const i64 a_row_bytes = block_depth_ * gemm_.sum_bytes_ * gemm_.reals_;
         // With few columns the block is used at once, and the level 1 cache is the better place for it.
-        const i64 a_bytes = packs_a_ && n <= parts_.tile_cols ? level_1_bytes : gemm_.blocking_.a_bytes;
-        block_rows_ =
-            even_block(m, streams_a ? level_1_bytes / a_row_bytes * 2 : a_bytes / a_row_bytes, gemm_.tile_rows_);
+        const i64 a_bytes = packs_a_ && n <= tile_.cols ? level_1_bytes : gemm_.blocking_.a_bytes;
+        block_rows_ = even_block(m, streams_a ? level_1_bytes / a_row_bytes * 2 : a_bytes / a_row_bytes, tile_rows_);
         a_buffer_bytes_ =
-            round_up((packs_a_ ? block_rows_ + gemm_.vector_rows_ : gemm_.tile_rows_) * a_row_bytes, cache_line);
+            round_up((packs_a_ ? block_rows_ + gemm_.vector_rows_ : tile_rows_) * a_row_bytes, cache_line);
         // A prefetch past the end of an operand may walk the page tables, which a small product would feel.
-        a_lookahead_ = a_is_small ? 0 : streams_a ? 2 * gemm_.tile_rows_ * gemm_.input_bytes_ : 16 * a.step;
+        a_lookahead_ = a_is_small ? 0 : streams_a ? 2 * tile_rows_ * gemm_.input_bytes_ : 16 * a.step;
 
         block_cols_ = n;
         if (!packs_b_) return;
         b_is_packed_along_k_ = b_is_k_major_ || is_complex;
         // Each run is followed by room for the zeros that complete its last vector.
         packed_b_pitch_ = round_up(block_depth_ * gemm_.sum_bytes_, cache_line) | cache_line;
-        b_panel_bytes_ = parts_.tile_cols * packed_b_pitch_ + cache_line;
+        b_panel_bytes_ = tile_.cols * packed_b_pitch_ + cache_line;
         // A single block of A uses each panel of B once, so B need not leave the level 2 cache.
         const i64 b_bytes = m <= block_rows_ && m * 8 < n ? gemm_.blocking_.a_bytes / 2 : gemm_.blocking_.b_bytes;
-        block_cols_ = even_block(n, b_bytes / packed_b_pitch_, parts_.tile_cols);
-        b_buffer_bytes_ = ceil_div(block_cols_, parts_.tile_cols) * b_panel_bytes_;
+        block_cols_ = even_block(n, b_bytes / packed_b_pitch_, tile_.cols);
+        b_buffer_bytes_ = ceil_div(block_cols_, tile_.cols) * b_panel_bytes_;
     }
 
     // Avoids a last panel of one vector, which has too few sums to hide the latency of an addition.
     i64 panel_rows(i64 left) const {
-        if (left <= gemm_.tile_rows_) return left;
-        const bool leaves_one_vector = parts_.tile_vectors > 2 && left <= gemm_.tile_rows_ + gemm_.vector_rows_;
-        return leaves_one_vector ? gemm_.tile_rows_ - gemm_.vector_rows_ : gemm_.tile_rows_;
+        if (left <= tile_rows_) return left;
+        const bool leaves_one_vector = tile_.vectors > 2 && left <= tile_rows_ + gemm_.vector_rows_;
+        return leaves_one_vector ? tile_rows_ - gemm_.vector_rows_ : tile_rows_;
     }
-    int vectors_of(i64 rows) const { return 1 + (rows > gemm_.vector_rows_) + (rows > 2 * gemm_.vector_rows_); }
+    int vectors_of(i64 rows) const { return ((rows - 1) >> std::countr_zero<u64>(gemm_.vector_rows_)) + 1; }
     i64 column_bytes(i64 rows) const { return vectors_of(rows) * gemm_.vector_rows_ * gemm_.sum_bytes_; }
 
     // Tiles read whole vectors of A, so a ragged panel is always packed.
@@ -158,7 +170,7 @@ private:
     }
 
     void pack_b(i64 cols) const {
-        const i64 tile_cols = parts_.tile_cols, stretch = b_is_k_major_ ? depth_ : streams;
+        const i64 tile_cols = tile_.cols, stretch = b_is_k_major_ ? depth_ : streams;
         const i64 step = b_is_packed_along_k_ ? gemm_.sum_bytes_ : tile_cols * gemm_.sum_bytes_;
         for (i64 at = 0; at < depth_; at += stretch) {
             const i64 depth = min(stretch, depth_ - at);
@@ -179,7 +191,7 @@ private:
     }
 
     void multiply_block(i64 first_row, i64 first_col, i64 rows, i64 cols) const {
-        const i64 real_bytes = gemm_.sum_bytes_ >> (gemm_.reals_ - 1), tile_cols = parts_.tile_cols;
+        const i64 real_bytes = gemm_.sum_bytes_ >> (gemm_.reals_ - 1), tile_cols = tile_.cols;
         Tile tile;
         tile.depth = depth_ * gemm_.reals_;
         tile.b = packs_b_ ? b_buffer_ : b_.data;
@@ -194,7 +206,7 @@ private:
             // Each tile fetches a part of the next panel of B.
             i64 upcoming_left = min(tile_cols, cols - col - width);
             const char* next_panel = upcoming_left > 0 ? tile.b + panel_pitch : tile.b;
-            tile.upcoming = next_panel;
+            tile.upcoming = is_small_ ? nullptr : next_panel;
             for (i64 row = 0, height = 0; row < rows; row += height) {
                 height = panel_rows(rows - row);
                 if (is_outside_fill(result_, first_row + row, first_col + col, height, width)) continue;
@@ -203,7 +215,7 @@ private:
                 tile.a_step = packed ? column_bytes(height) : a_.step;
                 tile.a_lookahead = packed ? 6 * tile.a_step : a_lookahead_;
                 multiply_tile(tile, first_row + row, first_col + col, height, width);
-                if (--upcoming_left > 0) tile.upcoming += upcoming_pitch;
+                if (tile.upcoming && --upcoming_left > 0) tile.upcoming += upcoming_pitch;
             }
             tile.b = next_panel;
         }
@@ -246,8 +258,10 @@ private:
     const bool bare_sums_;
     const i64 d_bytes_;
     const bool b_is_k_major_;
+    const TileShape tile_;
+    const i64 tile_rows_;
 
-    bool packs_a_ = false, packs_b_ = false, b_is_packed_along_k_ = false;
+    bool is_small_ = false, packs_a_ = false, packs_b_ = false, b_is_packed_along_k_ = false;
     i64 block_rows_ = 0, block_cols_ = 0, block_depth_ = 0;
     i64 a_lookahead_ = 0, packed_b_pitch_ = 0, b_panel_bytes_ = 0;
     i64 a_buffer_bytes_ = 0, b_buffer_bytes_ = 0;
@@ -267,7 +281,6 @@ BlockedGemm::BlockedGemm(const GemmParts& parts, Types types, Blocking blocking)
       sum_bytes_(size_of(types.compute)),
       reals_(is_complex(types.compute) ? 2 : 1),
       vector_rows_(parts.lanes / reals_),
-      tile_rows_(parts.tile_vectors * vector_rows_),
       block_depth_(std::clamp<i64>(blocking.depth, 32, max_block_depth) / reals_),
       widens_(types.input != types.compute),
       narrows_(types.output != types.compute),
@@ -310,7 +323,8 @@ Product BlockedGemm::as_sums(char* sums, const Product& product) const {
 void BlockedGemm::run_through_sums(const Product& product) const {
     constexpr i64 side = 1024;
     const i64 m = product.result.rows, n = product.result.cols;
-    const i64 block_rows = even_block(m, side, tile_rows_), block_cols = even_block(n, side, parts_.tile_cols);
+    const i64 block_rows = even_block(m, side, parts_.wide.vectors * vector_rows_),
+              block_cols = even_block(n, side, parts_.wide.cols);
     for (i64 col = 0; col < n; col += block_cols) {
         for (i64 row = 0; row < m; row += block_rows) {
             const i64 rows = min(block_rows, m - row), cols = min(block_cols, n - col);

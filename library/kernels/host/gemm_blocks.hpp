@@ -38,7 +38,7 @@ public:
 
     Product part(const Product& whole, i64 row, i64 col, i64 rows, i64 cols) const;
     i64 vector_rows() const { return vector_rows_; }
-    i64 tile_cols() const { return parts_.tile_cols; }
+    i64 tile_cols() const { return parts_.wide.cols; }
 
 private:
     class Sweep;
@@ -52,7 +52,7 @@ private:
     Blocking blocking_;
     i64 input_bytes_, output_bytes_, sum_bytes_;
     int reals_;  // in an element
-    i64 vector_rows_, tile_rows_, block_depth_;
+    i64 vector_rows_, block_depth_;
     bool widens_, narrows_, is_integer_;
 };
 

@@ -12,7 +12,7 @@
 
 namespace anyblas::host {
 
-inline constexpr int max_tile_vectors = 3, max_tile_cols = 8, max_tile_bytes = max_tile_vectors * 64 * max_tile_cols;
+inline constexpr int max_tile_vectors = 4, max_tile_cols = 8, max_tile_bytes = 24 * 64;
 inline constexpr int max_block_depth = 1024;  // 128 * 128 * 1024 = 2^24
 inline constexpr int dot_rows = 4, max_dot_cols = 4;
 
@@ -24,7 +24,7 @@ struct Tile {
     i64 a_lookahead = 0;  // from a load of A to the line to prefetch
     const char* b = nullptr;
     i64 b_step = 0, b_pitch = 0;
-    const char* upcoming = nullptr;  // `depth` reals that a later tile needs
+    const char* upcoming = nullptr;  // `depth` reals that a later tile needs; null if all is in cache, D too
     f64 alpha = 1, beta = 0;
     const char* c = nullptr;
     char* d = nullptr;
@@ -63,8 +63,13 @@ struct Update {
     i64 diagonal = 0;  // the block's row at which the matrix's diagonal meets the block's column 0
 };
 
+struct TileShape {
+    int vectors = 0, cols = 0;
+};
+
 struct GemmParts {
-    int lanes = 0, tile_vectors = 0, tile_cols = 0;
+    int lanes = 0;
+    TileShape wide, tall;                                                 // the largest tiles; they may be the same
     void (*multiply[max_tile_vectors][max_tile_cols])(const Tile&) = {};  // by vectors and columns, less 1
     void (*dots[max_dot_cols])(const Dots&) = {};
 

@@ -2,8 +2,8 @@
 
 // The sums, a column of A and one value of B fill the registers: 32 with AVX-512, else 16. The baseline also needs
 // room for products, having no fused multiply-add.
-inline constexpr int tile_vectors = vector_bytes == 64 ? 3 : 2;
-inline constexpr int tile_cols = vector_bytes == 64 ? 8 : vector_bytes == 32 ? 6 : 4;
+inline constexpr TileShape wide_tile = vector_bytes == 64 ? TileShape{3, 8} : TileShape{2, vector_bytes == 32 ? 6 : 4};
+inline constexpr TileShape tall_tile = vector_bytes == 64 ? TileShape{4, 6} : wide_tile;
 
 template <class T>
 [[gnu::always_inline]] inline const T* as(const char* bytes) {
@@ -49,15 +49,16 @@ void multiply_tile(const Tile& tile) {
     const char* b_right = Cols > 4 ? b + 4 * b_pitch : b;
     const i64 b_offsets[4] = {0, b_pitch, 2 * b_pitch, pinned(3 * b_pitch)};
     // Prefetches from far away are spread over the stretches: a burst of them would stall the loads behind it.
-    for (i64 stretch = 0, left = tile.depth; left > 0; ++stretch, left -= steps_per_line) {
-        prefetch_to_level_2(tile.upcoming, stretch * cache_line);
-        if (stretch < Cols) {
+    const i64 stretch_depth = tile.upcoming ? steps_per_line : tile.depth;
+    for (i64 stretch = 0, left = tile.depth; left > 0; ++stretch, left -= stretch_depth) {
+        if (tile.upcoming) prefetch_to_level_2(tile.upcoming, stretch * cache_line);
+        if (tile.upcoming && stretch < Cols) {
             ANYBLAS_UNROLL_FULLY
             for (int at = 0; at < column_bytes; at += cache_line) prefetch(tile.d, stretch * tile.d_pitch + at);
             prefetch(tile.d, stretch * tile.d_pitch + column_bytes - 1);
         }
         ANYBLAS_PRAGMA(GCC unroll 1)
-        for (int steps = min<i64>(left, steps_per_line); steps != 0; --steps) {
+        for (int steps = min(left, stretch_depth); steps != 0; --steps) {
             add_outer_product<T>(sums, a, a_lookahead, b, b_right, b_offsets);
             a = pinned(a + a_step);
             b = pinned(b + b_step);
@@ -252,14 +253,18 @@ void update_block(const Update& given, const char* all_sums, i64 sums_pitch) {
     }
 }
 
-template <class T, int... Shape>
+template <class T, int Cols, int... Shape>
 void set_tiles(GemmParts& parts, std::integer_sequence<int, Shape...> /*shapes*/) {
+    ((parts.multiply[Shape / Cols][Shape % Cols] = multiply_tile<T, Shape / Cols + 1, Shape % Cols + 1>), ...);
+}
+
+template <class T>
+void set_products(GemmParts& parts) {
     parts.lanes = lanes<T>;
-    parts.tile_vectors = tile_vectors;
-    parts.tile_cols = tile_cols;
-    ((parts.multiply[Shape / tile_cols][Shape % tile_cols] =
-          multiply_tile<T, Shape / tile_cols + 1, Shape % tile_cols + 1>),
-     ...);
+    parts.wide = wide_tile;
+    parts.tall = tall_tile;
+    set_tiles<T, wide_tile.cols>(parts, std::make_integer_sequence<int, wide_tile.vectors * wide_tile.cols>{});
+    set_tiles<T, tall_tile.cols>(parts, std::make_integer_sequence<int, tall_tile.vectors * tall_tile.cols>{});
     parts.dots[0] = multiply_dots<T, 1>;
     parts.dots[1] = multiply_dots<T, 2>;
     if constexpr (vector_bytes == 64) {
@@ -271,7 +276,7 @@ void set_tiles(GemmParts& parts, std::integer_sequence<int, Shape...> /*shapes*/
 // The types are those of the parts, for complex numbers.
 template <class Input, class Output, class T, int Parts = 1>
 bool set_parts(GemmParts& parts) {
-    set_tiles<T>(parts, std::make_integer_sequence<int, tile_vectors * tile_cols>{});
+    set_products<T>(parts);
     parts.copy = copy_runs<Input, T, Parts>;
     parts.update = update_block<T, Output, Parts>;
     if constexpr (Parts == 2) {
