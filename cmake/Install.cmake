@@ -1,4 +1,4 @@
-# Installs the library, its headers and catalogs, and the files by which pkg-config and CMake find it. An installed
+# Installs the library, its headers, and the files by which pkg-config and CMake find it. An installed
 # prefix may be moved.
 include(CMakePackageConfigHelpers)
 
@@ -11,8 +11,6 @@ endforeach()
 
 add_library(anyblas::anyblas ALIAS anyblas)
 install(TARGETS anyblas EXPORT anyblas INCLUDES DESTINATION ${include_destination} ${CMAKE_INSTALL_INCLUDEDIR})
-install(DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/anyblas/catalog
-    DESTINATION ${CMAKE_INSTALL_LIBDIR}/anyblas OPTIONAL)
 install(FILES ${PROJECT_SOURCE_DIR}/LICENSE TYPE DOC)
 
 set(package_destination ${CMAKE_INSTALL_LIBDIR}/cmake/anyblas)

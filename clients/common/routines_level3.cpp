@@ -79,7 +79,9 @@ void trsm(const Call& call, Model& model) {
 }
 
 void trtri(const Call& call, Model& model) {
-    const Factor a = model.triangle(&Call::a, call.n, triangular), inverse = model.output(&Call::inverse, a);
+    const Factor a = model.triangle(&Call::a, call.n, triangular);
+    const Factor inverse =
+        model.source.in_place ? model.output(&Call::inverse, a) : model.matrix(&Call::inverse, call.n, call.n);
     model.expect(a * after(inverse), {Factor{}});
     const double cube = 1.0 * call.n * call.n * call.n;
     model.count(cube / 3, 8 * cube / 3);

@@ -41,5 +41,9 @@ Kernel make_asum(const KernelSpec& spec, Isa isa);
 Kernel make_nrm2(const KernelSpec& spec, Isa isa);
 Kernel make_extreme(const KernelSpec& spec, Isa isa);
 Kernel make_rotation(const KernelSpec& spec, Isa isa);
+Kernel make_matrix_map(const KernelSpec& spec, Isa isa);
+Kernel make_diagonal_product(const KernelSpec& spec, Isa isa);
+Kernel make_trsm(const KernelSpec& spec, Isa isa);
+Kernel make_min_product(const KernelSpec& spec, Isa isa);
 
 }  // namespace anyblas::host

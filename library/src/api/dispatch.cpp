@@ -1,5 +1,6 @@
 #include "api/dispatch.hpp"
 
+#include "api/numerics.hpp"
 #include "api/status.hpp"
 
 namespace anyblas {
@@ -36,6 +37,25 @@ rocblas_status run_between_events(Handle& handle, Routine& routine, const Call& 
     return status;
 }
 
+// Whether the call has legal arguments and launches something. Only then may its arrays be scanned.
+bool has_work(Handle& handle, const Function& function, Routine& routine, const Call& call) {
+    if (*function.bench == '\0' || handle.fitness || (call.flags & rocblas_gemm_flags_check_solution_index) != 0)
+        return false;
+    std::vector<Decision> decisions;
+    const Override recording(handle.context.decisions, &decisions);
+    const DryRun run(handle.context);
+    return routine(handle, call) == rocblas_status_success && !decisions.empty();
+}
+
+rocblas_status run_with_numerics_check(Handle& handle, const Function& function, Routine& routine, const Call& call) {
+    const bool is_captured = handle.context.device().capture_id(handle.context.stream) != 0;
+    if (is_captured || !has_work(handle, function, routine, call)) return run_between_events(handle, routine, call);
+    if (!passes_numerics_check(handle, function, call, Moment::before)) return rocblas_status_check_numerics_fail;
+    const rocblas_status status = run_between_events(handle, routine, call);
+    if (status != rocblas_status_success) return status;
+    return passes_numerics_check(handle, function, call, Moment::after) ? status : rocblas_status_check_numerics_fail;
+}
+
 }  // namespace
 
 rocblas_status dispatch(Handle* handle, const Function& function, Routine& routine, Call& call) noexcept {
@@ -48,6 +68,7 @@ rocblas_status dispatch(Handle* handle, const Function& function, Routine& routi
             make_up_addresses(*handle, function, call);
             return routine(*handle, call);
         }
+        if (handle->check_numerics != 0) return run_with_numerics_check(*handle, function, routine, call);
         return run_between_events(*handle, routine, call);
     });
 }

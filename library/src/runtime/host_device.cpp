@@ -25,9 +25,17 @@ struct NamedKernel {
     host::KernelMaker make;
 };
 constexpr NamedKernel kernel_table[] = {
-    {"gemm", host::make_gemm},         {"map", host::make_map},   {"dot", host::make_dot},
-    {"asum", host::make_asum},         {"nrm2", host::make_nrm2}, {"extreme", host::make_extreme},
+    {"gemm", host::make_gemm},
+    {"map", host::make_map},
+    {"dot", host::make_dot},
+    {"asum", host::make_asum},
+    {"nrm2", host::make_nrm2},
+    {"extreme", host::make_extreme},
     {"rotation", host::make_rotation},
+    {"matrix_map", host::make_matrix_map},
+    {"diagonal_product", host::make_diagonal_product},
+    {"trsm", host::make_trsm},
+    {"min_product", host::make_min_product},
 };
 
 constexpr std::array<std::string_view, 3> isa_suffixes = {"generic", "avx2", "avx512"};  // in Isa's order

@@ -1,0 +1,59 @@
+// The ways through level 3 that depend on size and workspace, and that small random calls do not reach.
+#include "gtest/cases.hpp"
+
+namespace anyblas::clients {
+namespace {
+
+// The line under `count` of its options, with drawn layouts. A workspace of 0 is managed.
+void check_line(const std::string& line, int count, size_t workspace = 0) {
+    Session own;
+    ASSERT_EQ(rocblas_set_device_memory_size(own.handle(), workspace), rocblas_status_success);
+    Random random(line);
+    const std::vector<Case> options = with_every_option(parse_case(line));
+    for (int i = 0; i < count; ++i) {
+        Case test = options[random.next() % options.size()];
+        draw_layout(test, random);
+        if (test.alpha == 0.0) test.alpha = 2;
+        // The order of A is given as m.
+        if (test.call.side == rocblas_side_right) {
+            std::swap(test.call.m, test.call.n);
+            test.pack(1, 3);
+        }
+        ASSERT_TRUE(is_right(test, Placement::guarded, {}, own));
+    }
+}
+
+TEST(level3_paths, quick_trsm_with_a_block_for_each_tile) {
+    check_line("-f trsm -r d -m 300 -n 9", 3);
+    check_line("-f trsm_strided_batched -r c -m 130 -n 3 --batch_count 2", 2);
+}
+
+TEST(level3_paths, pre_checkin_trsm_halved_over_gemm) {
+    if (session().is_simulated()) return check_line("-f trsm -r s -m 140 -n 3000", 1);
+    check_line("-f trsm -r d -m 700 -n 2100", 4);
+    check_line("-f trsm_batched -r c -m 290 -n 500 --batch_count 9", 4);
+}
+
+TEST(level3_paths, quick_blocks_of_a_in_a_small_workspace) {
+    for (const char* routine : {"symm", "trmm"}) check_line(fmt::format("-f {} -r s -m 200 -n 5", routine), 3, 40000);
+    check_line("-f hemm_batched -r c -m 100 -n 5 --batch_count 2", 2, 70000);
+}
+
+TEST(level3_paths, pre_checkin_trmm_from_panels_of_a_copy) {
+    check_line("-f trmm -r s -m 70 -n 300", 6, 64000);
+    check_line("-f trmm -r d -m 530 -n 3", 4);
+}
+
+TEST(level3_paths, pre_checkin_rank_2k_in_one_pass) {
+    const int count = session().is_simulated() ? 1 : 4;
+    check_line("-f syr2k -r s -n 1025 -k 3", count);
+    check_line("-f her2k -r c -n 1024 -k 2", 2 * count);
+}
+
+TEST(level3_paths, pre_checkin_trtri_by_levels) {
+    check_line("-f trtri -r d -n 290", 4);
+    check_line("-f trtri_batched -r c -n 97 --batch_count 2", 2);
+}
+
+}  // namespace
+}  // namespace anyblas::clients
