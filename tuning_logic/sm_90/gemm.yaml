@@ -30,7 +30,3 @@ solutions:
   any_32: {kernel: gemm_dmma, types: [sss, ddd, ccc, zzz], tile_m: 32, tile_n: 32, tile_k: 32, warp_m: 16, warp_n: 16, stages: 3, threads: 256, blocks_per_unit: 2}
   complex_128x64: {kernel: gemm_dmma, types: [ccc, zzz], tile_m: 128, tile_n: 64, tile_k: 16, warp_m: 32, warp_n: 32, stages: 3, threads: 384}
   complex_64: {kernel: gemm_dmma, types: [ccc, zzz], tile_m: 64, tile_n: 64, tile_k: 16, warp_m: 32, warp_n: 16, stages: 4, threads: 384}
-
-  # FP32 units.
-  single_128: {kernel: gemm_vector, types: [sss], layouts: [NN, NT, TN, TT], tile_m: 128, tile_n: 128, tile_k: 8, thread_m: 8, thread_n: 8, threads: 256, unroll: 8, blocks_per_unit: 2}
-  single_256x128: {kernel: gemm_vector, types: [sss], layouts: [NN, NT], tile_m: 256, tile_n: 128, tile_k: 8, thread_m: 16, thread_n: 8, threads: 256, unroll: 8}

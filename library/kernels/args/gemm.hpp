@@ -1,6 +1,7 @@
 // What every GEMM kernel is given.
 #pragma once
 
+#include "args/divisor.hpp"
 #include "args/views.hpp"
 
 namespace anyblas {
@@ -32,56 +33,33 @@ constexpr bool is_b_k_major(GemmLayout layout) { return layout == GemmLayout::nn
 
 // How a GPU grid shares out the tiles of D. The first `whole_tiles` fill whole waves of the machine and are one
 // work item each; every later tile is cut along k into `split` items, so that the last wave is full too.
+//
+// Tiles form a rectangle of `tiles_m` by `tiles_n`, walked in bands of rows. A triangle is covered with squares of
+// whole tiles, and folded into such a rectangle: each long column of squares is continued by a short one.
 struct GemmSchedule {
+    static constexpr i64 most_items = (i64{1} << 31) - 1;
+    static constexpr u32 band_rows(int tile_m) { return min(2048 / tile_m, 16); }
+    static constexpr int square_side(int tile_m, int tile_n) {
+        int side = tile_m;
+        while (side % tile_n != 0) side += tile_m;
+        return side;
+    }
+
+    u32 items = 0, whole_tiles = 0;
+    u32 first_item = 0;  // of this launch: more than max_blocks blocks take several
     u32 tiles_m = 0, tiles_n = 0;
+    u32 squares = 0;  // along the side of a triangle; 0 for a full D
     u32 split = 1;
-    i64 whole_tiles = 0;
-    i64 items = 0;
-    i64 first_item = 0;        // of this launch: more than max_blocks blocks take several
+    u32 fan_in = 2;  // partial sums are added in a tree with this many children to a node; a power of two
+    Divisor by_split, by_tiles, by_band_tiles, by_last_band_rows;
     i64 k_per_share = 0;       // a multiple of the tile's depth
     void* partials = nullptr;  // one tile of sums for each item of a split tile
     u32* counters = nullptr;   // likewise; zero before and after the launch
 };
 
-// Partial sums are added in a tree with this many children to a node.
-inline constexpr u32 share_fan_in = 16;
-
 struct GemmArgs {
     Gemm gemm;
     GemmSchedule schedule;
-};
-
-// The CUDA driver's opaque description of a matrix to Hopper's copy engine.
-struct alignas(64) TensorMap {
-    u64 opaque[16];
-};
-
-// The layout in which wgmma reads a product: it can transpose only 16-bit operands.
-constexpr GemmLayout wgmma_layout(GemmLayout given, Type input) { return size_of(input) == 2 ? given : GemmLayout::tn; }
-
-struct TensorGemmArgs {
-    static constexpr int d_box_cols = 32;
-
-    TensorMap a, b, d;
-    Gemm gemm;
-    GemmSchedule schedule;
-    bool has_d_map = false;
-};
-
-// Copies a product's operands into scratch, where every line starts on 16 bytes. Skips entries whose alpha is 0.
-struct RepackArgs {
-    static constexpr int tile_bytes = 128, tile_lines = 128;
-
-    struct Operand {
-        Matrix from, to;  // `from` is column-major; `to` is row-major only for 8-bit elements
-        i64 batch = 0;
-
-        i64 tiles() const {
-            return ceil_div(from.rows * size_of(from.data.type), tile_bytes) * ceil_div(from.cols, tile_lines) * batch;
-        }
-    };
-    Scalar alpha;
-    Operand operands[2];
 };
 
 }  // namespace anyblas

@@ -31,7 +31,18 @@ public:
 
     // Whether the tile is all alpha sums, but for the edges of the matrix.
     bool is_plain_store() const { return !reads_c_ && !meets_diagonal(); }
-    Compute alpha() const { return alpha_; }
+    bool reaches(TilePlace at) const { return at.row < rows_ && at.col < cols_; }
+
+    // For a plain store: sum(i) goes `i * col_step` columns to the right of `first`.
+    template <int Count, class Sum>
+    void store_along_row(TilePlace first, int col_step, Sum sum) const {
+        const int cols_left = first.row < rows_ ? cols_ - first.col : 0;
+        Output* to = d_ + first.row + first.col * ldd_;
+        ANYBLAS_UNROLL
+        for (int i = 0; i < Count; ++i, to += col_step * ldd_) {
+            if (i * col_step < cols_left) store(to, convert<Output>(multiply_add(alpha_, sum(i), {})));
+        }
+    }
 
     // Writes `Runs` runs of `Rows` consecutive rows. place(run) is where a run starts, at a multiple of Rows, and
     // sum(run, i) is its i-th sum. C is loaded for all runs before any is stored, so the loads overlap.

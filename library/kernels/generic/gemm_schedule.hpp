@@ -14,37 +14,56 @@ struct GemmWork {
     bool is_needed;  // false for a tile outside the triangle, which all its shares skip
 };
 
+// Turns a place in the folded rectangle into one in the triangle.
+template <int Side>
+void unfold(GemmWork& work, Fill fill, u32 squares) {
+    u32 i = static_cast<u64>(work.row) / Side, j = static_cast<u64>(work.col) / Side;
+    work.row -= i64{i} * Side;
+    work.col -= i64{j} * Side;
+    if (const u32 long_column = squares - j; i >= long_column) {
+        i -= long_column;
+        j = long_column - (squares + 1) % 2;
+    }
+    work.row += i64{fill == Fill::lower ? i + j : j} * Side;
+    work.col += i64{fill == Fill::lower ? j : i + j} * Side;
+}
+
 template <class Compute, int TileM, int TileN>
-GemmWork find_work(const Gemm& gemm, const GemmSchedule& schedule, i64 item) {
+GemmWork find_work(const Gemm& gemm, const GemmSchedule& schedule, u32 item) {
     GemmWork work{0, 0, 0, 0, gemm.k(), 0, 1, 0, true};
-    u64 tile = item;
+    u32 tile = item;
     if (item >= schedule.whole_tiles) {
         const u32 slot = item - schedule.whole_tiles;
-        tile = schedule.whole_tiles + slot / schedule.split;
+        const auto [split_tile, share] = schedule.by_split.divide(slot);
+        tile = schedule.whole_tiles + split_tile;
         work.shares = schedule.split;
-        work.share = slot % schedule.split;
-        work.first_slot = slot - work.share;
-        work.k_begin = work.share * schedule.k_per_share;
+        work.share = share;
+        work.first_slot = slot - share;
+        work.k_begin = share * schedule.k_per_share;
         work.depth = min(schedule.k_per_share, gemm.k() - work.k_begin);
     }
-    // No D that fits in memory has 2^32 tiles.
-    const u32 tiles = schedule.tiles_m * schedule.tiles_n;
-    work.entry = gemm.batch == 1 ? 0 : tile / tiles;
-    const u32 position = tile - work.entry * tiles;
+    const auto [entry, position] = schedule.by_tiles.divide(tile);
+    work.entry = entry;
 
     // Tiles that run together form a near-square patch, and so share rows of A and columns of B in the cache. Bands
     // of rows are walked to and fro, so that each starts with the columns that the last one left there.
-    constexpr u32 band_rows = min(2048 / TileM, 16);
-    const u32 band_tiles = min(band_rows, schedule.tiles_m) * schedule.tiles_n;
-    const u32 band = position / band_tiles, within = position - band * band_tiles;
-    const u32 height = min(band_rows, schedule.tiles_m - band * band_rows);
-    const u32 step = within / height;
-    work.row = static_cast<i64>(band * band_rows + within - step * height) * TileM;
-    work.col = static_cast<i64>(band % 2 == 0 ? step : schedule.tiles_n - 1 - step) * TileN;
+    constexpr u32 band_rows = GemmSchedule::band_rows(TileM);
+    const auto [band, within] = schedule.by_band_tiles.divide(position);
+    const bool is_last_band = (band + 1) * band_rows >= schedule.tiles_m;
+    const auto [step, band_row] = is_last_band ? schedule.by_last_band_rows.divide(within)
+                                               : Divisor::Result{within / band_rows, within % band_rows};
+    work.row = i64{band * band_rows + band_row} * TileM;
+    work.col = i64{band % 2 == 0 ? step : schedule.tiles_n - 1 - step} * TileN;
 
-    work.is_needed =
-        is_inside(gemm.fill, work.row, work.col + TileN - 1) || is_inside(gemm.fill, work.row + TileM - 1, work.col);
-    if (gemm.alpha.get<Compute>(work.entry) == Compute{}) work.depth = 0;
+    if (schedule.squares != 0) {
+        constexpr int side = GemmSchedule::square_side(TileM, TileN);
+        unfold<side>(work, gemm.fill, schedule.squares);
+        work.is_needed = work.row < gemm.m() && work.col < gemm.n() &&
+                         (is_inside(gemm.fill, work.row, work.col + TileN - 1) ||
+                          is_inside(gemm.fill, work.row + TileM - 1, work.col));
+    }
+    // The host has already set k to 0 for an alpha of 0 that it could see.
+    if (gemm.alpha.address != nullptr && gemm.alpha.get<Compute>(work.entry) == Compute{}) work.depth = 0;
     return work;
 }
 
@@ -70,9 +89,9 @@ bool sum_shares(const GemmSchedule& schedule, const GemmWork& work, Compute (&su
     // A tree, so that no block reads more than a few partial tiles in a row. A group's sum goes to its first slot.
     u32 share = work.share;
     ANYBLAS_NO_UNROLL
-    for (u32 level = 0, spacing = 1; spacing < work.shares; ++level, spacing *= share_fan_in) {
-        const u32 first = share & ~(spacing * share_fan_in - 1);
-        const u32 members = min(share_fan_in, (work.shares - first + spacing - 1) / spacing);
+    for (u32 spacing = 1; spacing < work.shares; spacing *= schedule.fan_in) {
+        const u32 first = share & ~(spacing * schedule.fan_in - 1);
+        const u32 members = min(schedule.fan_in, ((work.shares - first - 1) >> __builtin_ctz(spacing)) + 1);
         if (members == 1) continue;
         auto* mine = partial_of(share);
         ANYBLAS_UNROLL
@@ -82,7 +101,8 @@ bool sum_shares(const GemmSchedule& schedule, const GemmWork& work, Compute (&su
             for (int j = 0; j < width; ++j) pack.at[j] = sums[i * width + j];
             store(mine + i * Threads, pack);
         }
-        if (!arrives_last(schedule.counters + slot_of(first + level), members, flag, team)) return false;
+        // A group counts in its second member's slot, which no other group of any level does.
+        if (!arrives_last(schedule.counters + slot_of(first + spacing), members, flag, team)) return false;
         ANYBLAS_UNROLL
         for (Compute& sum : sums) sum = {};
 #pragma unroll unrolled

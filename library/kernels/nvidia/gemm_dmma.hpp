@@ -37,6 +37,18 @@ struct DmmaTile {
             for (int pack = 0; pack < Cursor<Majorness>::count; ++pack, to += to_step, from += from_step) {
                 if (cursor.has(pack)) copy_async<bytes>(to, from);
             }
+        } else if (cursor.is_whole(k_left)) {
+            // Without wide copies, neighbouring lanes had better take neighbouring parts of a line.
+            constexpr int parts = bytes / part;
+            const int back = cursor.along() * sizeof(T) / parts * (parts - 1);
+            const int part_step = (cursor.is_k_major() ? Depth : Outer) * sizeof(T) / parts;
+#pragma unroll 4
+            for (int pack = 0; pack < Cursor<Majorness>::count; ++pack, to += to_step, from += from_step) {
+                ANYBLAS_UNROLL
+                for (int i = 0; i < parts; ++i) {
+                    if (cursor.has(pack)) copy_async<part>(to + (i * part_step - back), from + (i * part_step - back));
+                }
+            }
         } else {
 #pragma unroll 2
             for (int pack = 0; pack < Cursor<Majorness>::count && cursor.has(pack);
@@ -97,6 +109,7 @@ struct DmmaTile {
 template <class Config>
 struct GemmDmma {
     using Args = GemmArgs;
+    static constexpr bool waits_itself = true;
     using Input = typename Config::Input;
     using Compute = typename Config::Compute;
     static constexpr int tile_m = Config::tile_m, tile_n = Config::tile_n, tile_k = Config::tile_k;
@@ -124,6 +137,8 @@ struct GemmDmma {
         constexpr bool moves_registers = math_threads == 2 * warpgroup_size && Config::blocks_per_unit == 1;
         if (thread_index() == 0) shared.ring.initialise(warpgroup_size, math_threads);
         barrier();
+        wait_for_earlier_kernels();
+        release_later_kernels();
         if (warpgroup_index() == 0) {
             if constexpr (moves_registers) give_up_registers<56>();
             produce(args, shared);

@@ -53,7 +53,7 @@ private:
 template <class Compute, int TileM, int TileN, int Cluster = 1, class Visit>
 void for_each_work(const Gemm& gemm, const GemmSchedule& schedule, Visit visit) {
     ANYBLAS_NO_UNROLL
-    for (i64 item = block_index() / Cluster; item < schedule.items; item += block_count() / Cluster) {
+    for (u32 item = block_index() / Cluster; item < schedule.items; item += block_count() / Cluster) {
         GemmWork work = find_work<Compute, TileM * Cluster, TileN>(gemm, schedule, item);
         if constexpr (Cluster > 1) work.row += rank_in_cluster() * TileM;
         if (work.is_needed) visit(work);

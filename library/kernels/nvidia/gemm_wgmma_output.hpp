@@ -17,12 +17,14 @@ public:
     WgmmaOutput(u8* staging, WarpTeam<warpgroup_size> team) : staging_(staging), team_(team) {}
 
     void write(const TensorGemmArgs& args, const GemmWork& work, i64 row, const Sums& sums) {
-        const GemmOutput<Output, Compute> output(args.gemm, work.entry, row, work.col, Slabs * 64, Cols);
-        if (args.has_d_map && output.is_plain_store()) {
+        const Gemm& gemm = args.gemm;
+        // The copy engine clips a column only to whole 16 bytes, and would write zeros below a ragged last row.
+        const bool clips_exactly = gemm.m() % pack_width<Output> == 0 || row + Slabs * 64 <= gemm.m();
+        if (args.has_d_map && clips_exactly && gemm.fill == Fill::full && gemm.beta.get<Compute>(work.entry) == 0) {
             store_boxes(args.d, {static_cast<int>(row), static_cast<int>(work.col), static_cast<int>(work.entry)},
-                        output.alpha(), sums);
-        } else {
-            store_by_threads(output, sums);
+                        gemm.alpha.get<Compute>(work.entry), sums);
+        } else if (row < gemm.m()) {
+            store_by_threads({gemm, work.entry, row, work.col, Slabs * 64, Cols}, sums);
         }
     }
 
@@ -104,8 +106,9 @@ private:
         finish();
         team_.sync();
         ANYBLAS_NO_UNROLL
-        for (int chunk = 0; chunk < chunks; ++chunk) {
-            const u8* buffer = staging_ + chunk % 2 * 2 * box_bytes;
+        for (int chunk = 0, staged = 0; chunk < chunks; ++chunk) {
+            if (!output.reaches(corner_of(chunk))) continue;
+            const u8* buffer = staging_ + staged++ % 2 * 2 * box_bytes;
             ANYBLAS_UNROLL
             for (int which = 0; which < chunks; ++which) {
                 if (which == chunk) stage_words(shared_address(buffer), sums + which * chunk_sums, 1);
@@ -131,6 +134,11 @@ private:
         for (int run = 0; run < runs; ++run) {
             staged[run] =
                 read_pack<Rows>(reinterpret_cast<const Compute*>(buffer + word_offset(row, col + run * col_step)));
+        }
+        if (Rows == 1 && output.is_plain_store()) {
+            output.template store_along_row<runs>({corner.row + row, corner.col + col}, col_step,
+                                                  [&](int run) { return staged[run].at[0]; });
+            return;
         }
         output.template write_runs<Rows, runs>(
             [&](int run) { return TilePlace{corner.row + row, corner.col + col + run * col_step}; },

@@ -1,7 +1,7 @@
 // Copies 8- and 16-bit operands into a form that the copy engine and wgmma accept: aligned, and k-major if 8-bit.
 #pragma once
 
-#include "args/gemm.hpp"
+#include "args/gemm_tensor.hpp"
 #include "primitives/gpu.hpp"
 
 namespace anyblas::gpu {

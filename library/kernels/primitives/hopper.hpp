@@ -1,7 +1,7 @@
 // Hopper's asynchronous machinery: barriers in shared memory, clusters, and the copy engines.
 #pragma once
 
-#include "args/gemm.hpp"
+#include "args/gemm_tensor.hpp"
 #include "primitives/gpu.hpp"
 
 namespace anyblas::gpu {

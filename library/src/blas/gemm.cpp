@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "args/gemm_small.hpp"
 #include "blas/gemm_tensor.hpp"
 #include "select/operations/gemm.hpp"
 #include "select/ranking.hpp"
@@ -24,12 +25,12 @@ Gemm normalised(Gemm product) {
     return product;
 }
 
-bool is_aligned(const Matrix& matrix, i64 batch) {
+bool is_aligned(const Matrix& matrix, i64 batch, u64 bytes = 16) {
     const Batch& data = matrix.data;
     const u64 size = size_of(data.type);
     const u64 bits = (reinterpret_cast<u64>(data.base) + data.offset * size) | matrix.leading_dimension() * size |
                      (batch > 1 ? data.stride * size : 0);
-    return data.base != nullptr && !data.indirect && (batch == 1 || data.stride >= 0) && bits % 16 == 0;
+    return data.base != nullptr && !data.indirect && (batch == 1 || data.stride >= 0) && (bits & (bytes - 1)) == 0;
 }
 
 Problem problem_of(const Gemm& product, Type compute) {
@@ -48,23 +49,47 @@ Problem problem_of(const Gemm& product, Type compute) {
             .batch = product.batch};
 }
 
-GemmSchedule schedule_of(const Gemm& product, const Choice& choice) {
+// Kernels do not loop over what a grid cannot hold: the values hoisted out of such a loop cost AMD 25 registers.
+template <class Args>
+void launch_in_slices(Context& context, const Choice& choice, const Args& args, u32& first_block) {
+    Choice slice = choice;
+    do {
+        slice.launch.blocks = std::clamp<i64>(choice.plan.blocks - first_block, 1, max_blocks);
+        context.launch(slice, args);
+        first_block += max_blocks;
+    } while (first_block < choice.plan.blocks);
+}
+
+// `operand` is outer by k.
+SmallGemmArgs::Walk walk_of(const Matrix& operand, i64 batch) {
+    const bool k_major = !operand.is_column_major();
+    const i64 length = k_major ? operand.cols : operand.rows, lines = k_major ? operand.rows : operand.cols;
+    const int wide = SmallGemmArgs::wide_load(size_of(operand.data.type));
+    const bool is_wide = length % wide == 0 && is_aligned(operand, batch, wide * size_of(operand.data.type));
+    const i64 loads = max<i64>(is_wide ? length / wide : length, 1);
+    return {Divisor(loads), Divisor(loads * max<i64>(lines, 1)), operand.leading_dimension(), k_major, is_wide};
+}
+
+void run_small(Context& context, const Gemm& product, const Choice& choice) {
     const Plan& plan = choice.plan;
-    const i64 tiles_m = ceil_div(product.m(), plan.tile_m), tiles_n = ceil_div(product.n(), plan.tile_n);
-    return {.tiles_m = static_cast<u32>(tiles_m),
-            .tiles_n = static_cast<u32>(tiles_n),
-            .split = static_cast<u32>(plan.split),
-            .whole_tiles = plan.whole_tiles,
-            .items = plan.whole_tiles + (tiles_m * tiles_n * product.batch - plan.whole_tiles) * plan.split,
-            .k_per_share = ceil_div(ceil_div(product.k(), plan.tile_k), plan.split) * plan.tile_k};
+    const SmallGemmLayout layout(product.m(), product.n(), product.k(), plan.tile_m, plan.tile_n,
+                                 size_of(plan.solution->spec.types.compute));
+    SmallGemmArgs args{product,
+                       layout,
+                       walk_of(product.a, product.batch),
+                       walk_of(product.b.transposed(), product.batch),
+                       Divisor(layout.patches_m * layout.patches_n),
+                       Divisor(layout.patches_m),
+                       plan.entries_per_block};
+    launch_in_slices(context, choice, args, args.first_block);
 }
 
 // Halves the batch, else the longer side of D.
 void run_in_halves(Context& context, const Gemm& product, Type compute) {
     Gemm first = product, second = product;
-    const auto cut = [&](i64 extent) { return round_up(extent / 2, 256); };
+    const auto cut = [&](i64 extent) { return round_up(ceil_div(extent, 2), 256); };
     if (product.batch > 1) {
-        first.batch = product.batch / 2;
+        first.batch = ceil_div(product.batch, 2);
         second.batch -= first.batch;
         for (Matrix* matrix : {&second.a, &second.b, &second.c, &second.d})
             matrix->data = matrix->data.from_entry(first.batch);
@@ -81,7 +106,7 @@ void run_in_halves(Context& context, const Gemm& product, Type compute) {
             *matrix = matrix->block(0, cols, matrix->rows, product.n() - cols);
     }
     gemm(context, first, compute);
-    gemm(context, second, compute);
+    if (!context.is_dry()) gemm(context, second, compute);  // it is no larger, so it would tell nothing new
 }
 
 // False if the plan's scratch could not be allocated, or filled.
@@ -90,7 +115,12 @@ bool run(Context& context, const Gemm& product, const Problem& problem, const Ch
         run_in_halves(context, product, problem.types.compute);
         return true;
     }
-    GemmArgs args{product, schedule_of(product, choice)};
+    if (choice.plan.entries_per_block > 0) {
+        run_small(context, product, choice);
+        return true;
+    }
+    GemmArgs args{product, choice.plan.schedule};
+    args.schedule.split = choice.plan.split;
     Scratch::Lease scratch;
     if (choice.plan.scratch_bytes > 0) {
         scratch = context.lease(choice.plan.scratch_bytes);
@@ -99,13 +129,7 @@ bool run(Context& context, const Gemm& product, const Problem& problem, const Ch
         if (!scratch || args.schedule.counters == nullptr) return false;
     }
     if (choice.plan.solution->kernel->uses_tensor_maps) return launch_tensor_gemm(context, choice, problem, args);
-    // Kernels do not loop over what a grid cannot hold: the values hoisted out of such a loop cost AMD 25 registers.
-    Choice slice = choice;
-    do {
-        slice.launch.blocks = std::clamp<i64>(choice.plan.blocks - args.schedule.first_item, 1, max_blocks);
-        context.launch(slice, args);
-        args.schedule.first_item += max_blocks;
-    } while (args.schedule.first_item < choice.plan.blocks);
+    launch_in_slices(context, choice, args, args.schedule.first_item);
     return true;
 }
 

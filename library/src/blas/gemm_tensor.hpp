@@ -1,7 +1,7 @@
 // Runs the GEMM kernels that read their operands through tensor maps.
 #pragma once
 
-#include "args/gemm.hpp"
+#include "args/gemm_tensor.hpp"
 #include "blas/context.hpp"
 
 namespace anyblas {

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "args/gemm.hpp"
+#include "args/gemm_tensor.hpp"
 #include "runtime/error.hpp"
 #include "runtime/kernel_spec.hpp"
 

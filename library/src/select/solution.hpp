@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "args/gemm.hpp"
 #include "runtime/kernel_spec.hpp"
 
 namespace anyblas {
@@ -62,10 +63,11 @@ struct Plan {
     double microseconds = 0;  // as the cost model sees it
 
     // For gemm alone.
-    i64 whole_tiles = 0;
-    int tile_m = 1, tile_n = 1, tile_k = 1;  // of a work item
+    GemmSchedule schedule;
+    int tile_m = 1, tile_n = 1;  // of a work item
+    int entries_per_block = 0;   // set by gemm_small alone, which takes SmallGemmArgs
     bool repack_a = false, repack_b = false;
-    bool in_halves = false;  // the repacked operands would not fit in scratch, so each half is a problem of its own
+    bool in_halves = false;  // too large for scratch or for one schedule: each half is a problem of its own
 };
 inline constexpr int max_split = 1024;
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "args/gemm.hpp"
+#include "args/gemm_tensor.hpp"
 #include "select/operations/gemm_tiled.hpp"
 
 namespace anyblas {
@@ -68,7 +68,7 @@ void plan_wgmma(const Problem& problem, const Solution& solution, const Machine&
     for (Plan& plan : std::span(plans).subspan(first)) {
         plan.repack_a = repack_a;
         plan.repack_b = repack_b;
-        plan.in_halves = in_halves;
+        plan.in_halves |= in_halves;
         plan.scratch_bytes += in_halves ? 0 : staged;
         if (staged > 0) plan.microseconds += machine.launch_microseconds + 2 * staged / (machine.memory_gbs * 1e3);
     }

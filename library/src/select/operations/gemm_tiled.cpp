@@ -12,8 +12,17 @@ namespace {
 // Keeps the counters of all teams within Scratch::counter_count.
 constexpr i64 most_split_items = 4096;
 
-// Like max(a, b), but two limits that are close disturb each other.
-double soft_max(double a, double b) { return std::sqrt(std::hypot(a * a, b * b)); }
+struct Grid {
+    i64 tiles_m, tiles_n, squares;
+};
+
+Grid grid_of(const Problem& problem, const TiledKernel& kernel) {
+    const int tile_m = kernel.tile_m * kernel.cluster;
+    if (!problem.has(Problem::triangular)) return {ceil_div(problem.m, tile_m), ceil_div(problem.n, kernel.tile_n), 0};
+    const int side = GemmSchedule::square_side(tile_m, kernel.tile_n);
+    const i64 squares = ceil_div(problem.m, side);
+    return {(squares | 1) * (side / tile_m), ceil_div(squares, 2) * (side / kernel.tile_n), squares};
+}
 
 // Times are in cycles. A cluster counts as one block, on a machine with that many times fewer units.
 class TiledModel {
@@ -25,24 +34,21 @@ public:
           types_(solution.spec.types),
           occupancy_(solution.occupancy(machine)),
           units_(std::max<i64>(1, static_cast<i64>(machine.compute_units) / kernel.cluster)),
-          tiles_(ceil_div(problem.m, kernel.tile_m * kernel.cluster) * ceil_div(problem.n, kernel.tile_n) *
-                 problem.batch),
+          grid_(grid_of(problem, kernel)),
+          tiles_(grid_.tiles_m * grid_.tiles_n * problem.batch),
           steps_(ceil_div(problem.k, kernel.tile_k)) {}
 
     i64 slots() const { return units_ * occupancy_; }
-    i64 whole_tiles(i64 split) const {
-        if (split == 1) return tiles_;
-        // Tiles outside a triangle take no time, so there are no even waves to keep.
-        return problem_.has(Problem::triangular) ? 0 : tiles_ / slots() * slots();
-    }
+    i64 whole_tiles(i64 split) const { return split == 1 ? tiles_ : tiles_ / slots() * slots(); }
+    bool fits_one_schedule() const { return tiles_ + most_split_items <= GemmSchedule::most_items; }
     i64 split_items(i64 split) const { return (tiles_ - whole_tiles(split)) * split; }
 
     std::set<i64> splits() const {
         std::set<i64> splits = {1};
-        const i64 tail = needed(tiles_ - whole_tiles(2));
-        if (tail == 0) return splits;
-        for (const i64 wanted : {i64{2}, i64{3}, i64{4}, i64{6}, i64{8}, i64{share_fan_in}, units_ / tail / 2,
-                                 units_ / tail, 2 * units_ / tail, slots() / tail}) {
+        const i64 tail = tiles_ - whole_tiles(2);
+        if (tail == 0 || !fits_one_schedule()) return splits;
+        for (const i64 wanted : {i64{2}, i64{3}, i64{4}, i64{6}, i64{8}, i64{16}, units_ / tail / 2, units_ / tail,
+                                 2 * units_ / tail, slots() / tail}) {
             if (wanted < 2 || wanted > std::min<i64>(max_split, steps_ / 2)) continue;
             const i64 split = ceil_div(steps_, ceil_div(steps_, wanted));  // no share may be empty
             if (tail * split <= 3 * slots() && split_items(split) <= most_split_items) splits.insert(split);
@@ -51,21 +57,34 @@ public:
     }
 
     double microseconds(i64 split) const {
-        const double busy =
-            waves(needed(whole_tiles(split)), steps_) + waves(needed(split_items(split)), ceil_div(steps_, split));
+        const double busy = waves(whole_tiles(split), steps_) + waves(split_items(split), ceil_div(steps_, split));
         const double traffic = memory_bytes() / (machine_.memory_gbs * 1e3) * machine_.clock_mhz;
-        const double cycles = soft_max(busy, traffic) + machine_.latency_cycles + summing(split);
+        const double cycles = soft_max(busy, traffic) + machine_.latency_cycles + summing(split, fan_in(split));
         return machine_.launch_microseconds + cycles / machine_.clock_mhz;
     }
 
     // Even f16 sums are kept in f32.
     i64 partial_bytes() const { return i64{kernel_.tile_m} * kernel_.tile_n * std::max(size_of(types_.compute), 4); }
 
+    GemmSchedule schedule(i64 split) const {
+        const auto narrow = [](i64 value) { return static_cast<u32>(value); };
+        const i64 band_rows = GemmSchedule::band_rows(kernel_.tile_m * kernel_.cluster);
+        return {.items = narrow(whole_tiles(split) + split_items(split)),
+                .whole_tiles = narrow(whole_tiles(split)),
+                .tiles_m = narrow(grid_.tiles_m),
+                .tiles_n = narrow(grid_.tiles_n),
+                .squares = narrow(grid_.squares),
+                .fan_in = narrow(fan_in(split)),
+                .by_split = Divisor(split),
+                .by_tiles = Divisor(grid_.tiles_m * grid_.tiles_n),
+                .by_band_tiles = Divisor(std::min(band_rows, grid_.tiles_m) * grid_.tiles_n),
+                .by_last_band_rows = Divisor((grid_.tiles_m - 1) % band_rows + 1),
+                .k_per_share = ceil_div(steps_, split) * kernel_.tile_k};
+    }
+
 private:
-    i64 needed(i64 items) const {
-        if (!problem_.has(Problem::triangular)) return items;
-        const double on_diagonal = std::max(kernel_.tile_m * kernel_.cluster, kernel_.tile_n) / (2.0 * problem_.m);
-        return std::ceil(items * std::min(1.0, 0.5 + on_diagonal));
+    i64 fan_in(i64 split) const {
+        return std::ranges::min({4, 8, 16, 32}, {}, [&](i64 children) { return summing(split, children); });
     }
 
     double waves(i64 items, i64 steps) const {
@@ -100,10 +119,10 @@ private:
         return resident > 1 || kernel_.hides_epilogue ? soft_max(loop, epilogue) + 0.25 * epilogue : loop + epilogue;
     }
 
-    double summing(i64 split) const {
+    double summing(i64 split, i64 children) const {
         double cycles = 0;
-        for (i64 left = split; left > 1; left = ceil_div(left, share_fan_in)) {
-            const double members = std::min<i64>(left, share_fan_in);
+        for (i64 left = split; left > 1; left = ceil_div(left, children)) {
+            const double members = std::min<i64>(left, children);
             cycles += (2.5 + 0.2 * members) * machine_.latency_cycles +
                       (members + 1) * partial_bytes() / machine_.cache_bytes_per_cycle;
         }
@@ -120,7 +139,9 @@ private:
     const Machine& machine_;
     const TiledKernel& kernel_;
     Types types_;
-    i64 occupancy_, units_, tiles_, steps_;
+    i64 occupancy_, units_;
+    Grid grid_;
+    i64 tiles_, steps_;
 };
 
 }  // namespace
@@ -148,10 +169,10 @@ void plan_tiled_gemm(const Problem& problem, const Solution& solution, const Mac
                          .blocks = (kernel.persistent ? std::min(items, model.slots()) : items) * kernel.cluster,
                          .scratch_bytes = model.split_items(split) * kernel.cluster * model.partial_bytes(),
                          .microseconds = model.microseconds(split),
-                         .whole_tiles = model.whole_tiles(split),
+                         .schedule = model.fits_one_schedule() ? model.schedule(split) : GemmSchedule{},
                          .tile_m = kernel.tile_m * kernel.cluster,
                          .tile_n = kernel.tile_n,
-                         .tile_k = kernel.tile_k});
+                         .in_halves = !model.fits_one_schedule()});
     }
 }
 

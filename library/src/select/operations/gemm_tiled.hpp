@@ -1,9 +1,14 @@
 // The plans and the cost model of every GPU GEMM that follows generic/gemm_schedule.hpp.
 #pragma once
 
+#include <cmath>
+
 #include "select/solution.hpp"
 
 namespace anyblas {
+
+// Like max(a, b), but two limits that are close disturb each other.
+inline double soft_max(double a, double b) { return std::sqrt(std::hypot(a * a, b * b)); }
 
 struct TiledKernel {
     // Reads the parameters tile_m, tile_n, tile_k and threads.
