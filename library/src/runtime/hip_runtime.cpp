@@ -91,12 +91,11 @@ private:
         SharedLibrary library = SharedLibrary::find_loaded(library_name);
         if (!library && !searched_) {
             searched_ = true;
-            // ROCm's own packages keep their libraries off the loader's path.
+            // Newest first. ROCm's own packages keep their libraries off the loader's path.
             const char* const root = secure_getenv("ROCM_PATH");
             const std::string rocm = std::string(root != nullptr && *root == '/' ? root : "/opt/rocm") + "/lib/";
-            library =
-                SharedLibrary::open({"libamdhip64.so.7", "libamdhip64.so.6", "libamdhip64.so.5",
-                                     rocm + "libamdhip64.so.7", rocm + "libamdhip64.so.6", rocm + "libamdhip64.so.5"});
+            library = SharedLibrary::open({"libamdhip64.so.7", rocm + "libamdhip64.so.7", "libamdhip64.so.6",
+                                           rocm + "libamdhip64.so.6", "libamdhip64.so.5", rocm + "libamdhip64.so.5"});
             opened_by_us_ = static_cast<bool>(library);
         }
         if (!library) throw Error(Failure::bad_device, "the HIP runtime (libamdhip64) is not installed");
