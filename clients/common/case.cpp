@@ -124,7 +124,9 @@ std::string Case::bench_line() const {
     if (is_rot || function->has(Field::data, &Call::beta)) line += scalar_flags("beta", beta);
     if (call.is_64) line += " --api 1";
     if (may_be_in_place() && in_place != is_usually_in_place()) line += in_place ? " --inplace" : " --outofplace";
-    if (device_scalars) line += " --pointer_mode device";
+    if (device_scalars != function->has(Field::data, &Call::result)) {
+        line += device_scalars ? " --pointer_mode device" : " --pointer_mode host";
+    }
     if (!misaligned.empty()) line += " --misalign " + misaligned;
     if (data == Data::integers) line += " --initialization rand_int";
     return line;
