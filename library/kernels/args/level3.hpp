@@ -88,11 +88,11 @@ struct TrsmArgs {
 
 // Divides by multiplying. A number whose reciprocal would overflow or be subnormal is first scaled by a power of two.
 template <class T>
-struct Divisor {
+struct Pivot {
     T inverse;
     Real<T> scale;
 
-    static constexpr Divisor of(T value) {
+    static constexpr Pivot of(T value) {
         const Real<T> size = largest_part(value);
         const Real<T> scale = size < 0x1p-120F ? 0x1p64F : size > 0x1p120F ? 0x1p-64F : 1;
         return {divide(convert<T>(1), scaled(convert<T>(scale), value)), scale};

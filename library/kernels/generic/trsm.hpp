@@ -22,7 +22,7 @@ struct Trsm {
     struct Shared {
         SharedTile<T, tile_m, tile_m> a;
         SharedTile<T, tile_n, tile_m> x;  // transposed, like every tile of B here
-        Divisor<T> diagonal[tile_m];
+        Pivot<T> diagonal[tile_m];
         u32 ticket;
     };
 
@@ -89,8 +89,7 @@ private:
         if (const int i = thread_index(); i < tile_m) {
             const T* address = diagonal.corner + i * (diagonal.row_stride + diagonal.col_stride);
             const bool is_one = args.unit_diagonal || i >= diagonal.rows;
-            shared.diagonal[i] =
-                Divisor<T>::of(is_one ? convert<T>(1) : conjugate_if(diagonal.conjugate, load(address)));
+            shared.diagonal[i] = Pivot<T>::of(is_one ? convert<T>(1) : conjugate_if(diagonal.conjugate, load(address)));
         }
 
         Results values;
@@ -146,7 +145,7 @@ private:
                 ANYBLAS_UNROLL
                 for (int own = group; own < group + pack; ++own) {
                     const int row = group * row_threads + owner * pack + own - group;
-                    const Divisor<T> divisor = shared.diagonal[row];
+                    const Pivot<T> divisor = shared.diagonal[row];
                     T column[Results::rows];
                     Results::read_rows(column, shared.a.at[row], group);
                     ANYBLAS_UNROLL

@@ -35,7 +35,7 @@ void substitute(const PackedTriangle<T>& triangle, T* panel) {
         }
         ANYBLAS_UNROLL_FULLY
         for (int i = 0; i < rows; ++i) {
-            const Divisor<T> divisor = triangle.diagonal[first + i];
+            const Pivot<T> divisor = triangle.diagonal[first + i];
             ANYBLAS_UNROLL_FULLY
             for (int v = 0; v < panel_vectors; ++v) {
                 Simd<R> rest = x[first + i][v] - sums[i][0][v];
