@@ -2,6 +2,7 @@
 set(statements
     gemm.yaml
     level1.yaml
+    level2.yaml
     level3.yaml
 )
 list(TRANSFORM statements PREPEND ${PROJECT_SOURCE_DIR}/library/interface/)

@@ -2,18 +2,10 @@
 #pragma once
 
 #include "args/division.hpp"
+#include "args/scaled.hpp"
 #include "args/structured.hpp"
 
 namespace anyblas {
-
-// A real factor scales each part on its own, so that multiplying by 1 copies even an infinite number.
-template <class T>
-constexpr T scaled(T factor, T value) {
-    if constexpr (is_complex_v<T>) {
-        if (factor.im == 0) return {factor.re * value.re, factor.re * value.im};
-    }
-    return factor * value;
-}
 
 // C = alpha A + beta B, element by element. A is not read where alpha is 0, nor B where beta is 0. C is column-major,
 // and may be the same view as A or B.

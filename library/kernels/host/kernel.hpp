@@ -45,5 +45,8 @@ Kernel make_matrix_map(const KernelSpec& spec, Isa isa);
 Kernel make_diagonal_product(const KernelSpec& spec, Isa isa);
 Kernel make_trsm(const KernelSpec& spec, Isa isa);
 Kernel make_min_product(const KernelSpec& spec, Isa isa);
+Kernel make_matvec(const KernelSpec& spec, Isa isa);
+Kernel make_rank_update(const KernelSpec& spec, Isa isa);
+Kernel make_solve(const KernelSpec& spec, Isa isa);
 
 }  // namespace anyblas::host

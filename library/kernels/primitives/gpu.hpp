@@ -36,9 +36,13 @@ inline int lane_index() { return thread_index() % wave_size; }
 
 // The same value, but opaque to the compiler, which then computes what depends on it here. Otherwise it hoists
 // an epilogue's addresses above the main loop, where there are no registers to keep them.
-inline int computed_here(int value) {
+template <class Integer>
+Integer computed_here(Integer value) {
 #if defined(__AMDGCN__)
     asm volatile("" : "+v"(value));
+#elif defined(__NVPTX__)
+    if constexpr (sizeof value == 8) asm volatile("" : "+l"(value));
+    if constexpr (sizeof value == 4) asm volatile("" : "+r"(value));
 #else
     asm volatile("" : "+r"(value));
 #endif

@@ -36,6 +36,9 @@ constexpr NamedKernel kernel_table[] = {
     {"diagonal_product", host::make_diagonal_product},
     {"trsm", host::make_trsm},
     {"min_product", host::make_min_product},
+    {"matvec", host::make_matvec},
+    {"rank_update", host::make_rank_update},
+    {"solve", host::make_solve},
 };
 
 constexpr std::array<std::string_view, 3> isa_suffixes = {"generic", "avx2", "avx512"};  // in Isa's order

@@ -68,6 +68,9 @@ struct Plan {
     int entries_per_block = 0;   // set by gemm_small alone, which takes SmallGemmArgs
     bool repack_a = false, repack_b = false;
     bool in_halves = false;  // too large for scratch or for one schedule: each half is a problem of its own
+
+    // For level 2 alone: the TeamShape, and the elements of y in a work item.
+    int down_bits = 0, across_bits = 0, tile = 0;
 };
 inline constexpr int max_split = 1024;
 

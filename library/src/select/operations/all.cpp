@@ -1,6 +1,7 @@
 #include "select/operations/gemm.hpp"
 #include "select/operations/gemm_hopper.hpp"
 #include "select/operations/level1.hpp"
+#include "select/operations/level2.hpp"
 #include "select/operations/level3.hpp"
 
 namespace anyblas {
@@ -13,6 +14,8 @@ std::span<const Operation* const> all_operations() {
         &extreme_operation(),    &rotation_operation(),
         &matrix_map_operation(), &diagonal_product_operation(),
         &trsm_operation(),       &min_product_operation(),
+        &matvec_operation(),     &rank_update_operation(),
+        &solve_operation(),
     };
     return operations;
 }

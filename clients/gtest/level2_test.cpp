@@ -1,0 +1,72 @@
+// Level 2 in the shapes that take its other paths: sums split over blocks, many tiles, many matrices to a block.
+#include "gtest/cases.hpp"
+#include "gtest/hard_cases.hpp"
+
+namespace anyblas::clients {
+namespace {
+
+struct Level2Shape {
+    const char* name;
+    const char* flags;
+    std::string_view types;
+};
+
+constexpr Level2Shape level2_shapes[] = {
+    {"gemv_wide", "-f gemv -m 24 -n 9001", "sz"},
+    {"gemv_tall", "-f gemv -m 20003 -n 11", "dc"},
+    {"gemv_square", "-f gemv -m 520 -n 700", "sd"},
+    {"gemv_long_batch", "-f gemv_batched -m 6001 -n 20 --batch_count 3", "s"},
+    {"gemv_small_batch", "-f gemv_strided_batched -m 12 -n 9 --batch_count 701", "sz"},
+    {"gbmv_narrow", "-f gbmv -m 9000 -n 8800 --kl 3 --ku 5", "dc"},
+    {"symv_tiles", "-f symv -n 790", "sd"},
+    {"hpmv_tiles", "-f hpmv_strided_batched -n 401 --batch_count 2", "cz"},
+    {"hemv_small_batch", "-f hemv_batched -n 7 --batch_count 701", "c"},
+    {"sbmv_narrow", "-f sbmv -n 9000 -k 2", "s"},
+    {"hbmv_wide", "-f hbmv -n 500 -k 300", "z"},
+    {"trmv_tiles", "-f trmv -n 600", "d"},
+    {"tbmv_narrow", "-f tbmv -n 6000 -k 4", "s"},
+    {"tpmv_small_batch", "-f tpmv_strided_batched -n 21 --batch_count 301", "c"},
+    {"trsv_steps", "-f trsv_batched -n 530 --batch_count 2", "s"},
+    {"tpsv_steps", "-f tpsv -n 333", "dz"},
+    {"tbsv_band", "-f tbsv -n 900 -k 70", "c"},
+    {"tbsv_diagonal", "-f tbsv -n 300 -k 0", "s"},
+    {"trsv_small_batch", "-f trsv_strided_batched -n 6 --batch_count 701", "d"},
+    {"ger_tall", "-f ger -m 9001 -n 3", "s"},
+    {"her2_small_batch", "-f her2_batched -n 5 --batch_count 701", "z"},
+};
+
+void check_level2_shape(const std::string& line) {
+    Random random(line);
+    for (Case test : with_every_option(parse_case(line))) {
+        for (Session* on : {&session(), &session_without_workspace()}) {
+            draw_layout(test, random);
+            if (test.alpha == 0.0) test.alpha = 2;
+            ASSERT_TRUE(is_right(test, Placement::fenced, {}, *on));
+        }
+    }
+}
+
+const TestFamily level2_family([] {
+    for (const Level2Shape& shape : level2_shapes) {
+        for (const char type : shape.types) {
+            const std::string line = fmt::format("{} -r {}", shape.flags, type);
+            add_test("level2_shapes", fmt::format("quick_{}{}", type, shape.name),
+                     [line] { check_level2_shape(line); });
+        }
+    }
+});
+
+// What lies outside a triangle or a band is no zero to be multiplied by an infinite x.
+TEST(hard_cases, quick_trmv_and_tbmv_infinity_stays_in_its_column) {
+    Values x(40, 1);
+    x[0] = infinity;
+    const Values upper = result_of("-f trmv -r d -n 40 --uplo U", {{&Call::a, {1}}, {&Call::x, x}}, &Call::x);
+    const Values band = result_of("-f tbmv -r s -n 40 -k 2 --uplo L", {{&Call::a, {1}}, {&Call::x, x}}, &Call::x);
+    for (int i = 0; i < 40; ++i) {
+        EXPECT_EQ(upper[i], i == 0 ? infinity : 40 - i) << i;
+        EXPECT_EQ(band[i], i <= 2 ? infinity : 3) << i;
+    }
+}
+
+}  // namespace
+}  // namespace anyblas::clients

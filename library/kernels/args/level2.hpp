@@ -1,0 +1,103 @@
+// What the level 2 kernels are given.
+#pragma once
+
+#include "args/scaled.hpp"
+#include "args/stored_matrix.hpp"
+
+namespace anyblas {
+
+// `symmetric` stands for the stored triangle plus its mirror image.
+enum class MatvecLayout : int { plain, transposed, symmetric };
+
+// y = alpha op(A) x + beta y for each entry of a batch. A and x are not read where alpha is 0, nor y where beta is 0.
+struct Matvec {
+    Scalar alpha;
+    StoredMatrix a;
+    Vector x;
+    Scalar beta;
+    Vector y;
+    i64 batch = 1;
+    MatvecLayout layout = MatvecLayout::plain;
+    bool conjugate = false;  // whatever of A is transposed
+};
+
+// A += alpha x y^T, or with `rank_two` A += alpha x y^T + alpha y x^T. `conjugate` makes those y^H and x^H, and the
+// second alpha its conjugate. Nothing is read where alpha is 0.
+struct RankUpdate {
+    Scalar alpha;
+    Vector x, y;
+    StoredMatrix a;
+    i64 batch = 1;
+    bool conjugate = false;
+    bool rank_two = false;
+    bool real_diagonal = false;  // its imaginary parts are set to 0
+};
+
+// op(A) and x of x = op(A) x, or of x = op(A)^-1 x. A has its diagonal apart.
+struct TriangularSystem {
+    StoredMatrix a;
+    Vector x;
+    i64 batch = 1;
+    bool transposed = false;
+    bool conjugate = false;
+
+    // Whether op(A) is upper triangular, so that a solve starts at the end.
+    bool is_backward() const { return a.is_upper() != transposed; }
+};
+
+// The threads of a GPU block form teams, each with its own work item, so that small matrices share a block. A team is
+// 2^down_bits threads down a column by 2^across_bits along a row.
+struct TeamShape {
+    int down_bits = 0, across_bits = 0;
+
+    int down() const { return 1 << down_bits; }
+    int across() const { return 1 << across_bits; }
+    int bits() const { return down_bits + across_bits; }
+    int size() const { return 1 << bits(); }
+};
+
+// At each step a GPU thread takes a patch of 16 bytes from each of a few columns.
+constexpr int patch_rows(int element_bytes) { return 16 / element_bytes; }
+constexpr int matvec_patch_cols(int element_bytes) { return element_bytes == 2 || element_bytes == 16 ? 4 : 8; }
+inline constexpr int rank_update_patch_cols = 4;
+inline constexpr int level2_threads = 256;
+
+// The kernel that reads a symmetric matrix once works on square tiles, whose side is a multiple of its team's reach.
+inline constexpr int symmetric_down_bits = 5;
+constexpr int largest_symmetric_tile(int element_bytes) { return element_bytes == 16 ? 128 : 256; }
+
+// The lanes that substitute together. They take one row each of a small system, and a patch's rows of a larger one.
+inline constexpr int solve_lanes = 32;
+
+struct MatvecArgs {
+    Matvec product;
+    TeamShape team;
+    int tile = 0;  // elements of y in a work item
+    i64 tiles = 1;
+    int split = 1;             // work items that share the sums of one tile
+    int order = 0;             // where y is x, one team takes all tiles of an entry: 1 forward, -1 backward
+    void* partials = nullptr;  // for each tile, the sums of each share
+    u32* counters = nullptr;   // one for each tile
+};
+
+struct RankUpdateArgs {
+    RankUpdate update;
+    TeamShape team;
+    i64 tiles_down = 1, tiles_across = 1;
+};
+
+struct SolveArgs {
+    TriangularSystem system;
+    TeamShape team;           // for small systems
+    u32* counters = nullptr;  // the tickets, then each entry's progress. Null: one block takes a whole entry
+};
+
+// Element (j, j) of a matrix with its diagonal apart. read(offset) fetches from the entry.
+template <class T, class Read>
+T diagonal_element(const StoredMatrix& a, i64 j, bool conjugate, Read read) {
+    if (a.diagonal == Diagonal::unit) return convert<T>(1);
+    const T value = convert<T>(read(a.column_start(j) + j));
+    return a.diagonal == Diagonal::real ? convert<T>(convert<Real<T>>(value)) : conjugate_if(conjugate, value);
+}
+
+}  // namespace anyblas

@@ -1,0 +1,101 @@
+#include "blas/level2.hpp"
+
+#include "blas/level1.hpp"
+#include "select/operations/level2.hpp"
+
+namespace anyblas {
+namespace {
+
+Problem problem_of(const Operation& operation, const StoredMatrix& a, i64 batch) {
+    const bool is_triangular = a.rows == a.cols && (a.below <= 0 || a.above <= 0);
+    return {.operation = &operation,
+            .types = Types::all(a.data.type),
+            .traits = is_triangular ? Problem::triangular : 0,
+            .m = a.rows,
+            .n = a.cols,
+            .k = a.diagonals(),
+            .batch = batch};
+}
+
+Problem problem_of(const Matvec& product) {
+    const StoredMatrix& a = product.a;
+    Problem problem = problem_of(matvec_operation(), a, product.batch);
+    const int bytes = size_of(a.data.type);
+    problem.types.output = product.y.data.type;
+    if (bytes == 2) problem.types.compute = Type::f32;
+    problem.layout = static_cast<int>(product.layout);
+    if (a.growth != 0 || a.pitch * bytes % 16 != 0) problem.traits |= Problem::a_unaligned;
+    return problem;
+}
+
+TeamShape team_of(const Plan& plan) { return {plan.down_bits, plan.across_bits}; }
+
+MatvecArgs arguments_for(const Matvec& product, const Plan& plan) {
+    return {product, team_of(plan), plan.tile, ceil_div(product.y.size, max(plan.tile, 1)), plan.split};
+}
+
+}  // namespace
+
+void matvec(Context& context, const Matvec& product) {
+    const Problem problem = problem_of(product);
+    const Choice choice = context.choose(problem);
+    MatvecArgs args = arguments_for(product, choice.plan);
+    if (choice.plan.scratch_bytes == 0) return context.launch(choice, args);
+
+    const Scratch::Lease partials = context.lease(choice.plan.scratch_bytes);
+    if (context.is_dry()) return;
+    args.partials = partials.data();
+    args.counters = context.counters();
+    if (partials && args.counters) return context.launch(choice, args);
+    const Choice plain = context.choose_without_scratch(problem);
+    context.launch(plain, arguments_for(product, plain.plan));
+}
+
+void rank_update(Context& context, const RankUpdate& update) {
+    const StoredMatrix& a = update.a;
+    const Choice choice = context.choose(problem_of(rank_update_operation(), a, update.batch));
+    const TeamShape team = team_of(choice.plan);
+    context.launch(choice,
+                   RankUpdateArgs{update, team, ceil_div(a.rows, team.down() * patch_rows(size_of(a.data.type))),
+                                  ceil_div(a.cols, team.across() * rank_update_patch_cols)});
+}
+
+// In place, the tiles of an entry must be taken one after another. From a copy of x they can all run at once.
+void multiply_in_place(Context& context, const TriangularSystem& system) {
+    const Vector& x = system.x;
+    Matvec product{.alpha = Scalar::of(1),
+                   .a = system.a,
+                   .x = x,
+                   .beta = Scalar::of(0),
+                   .y = x,
+                   .batch = system.batch,
+                   .layout = system.transposed ? MatvecLayout::transposed : MatvecLayout::plain,
+                   .conjugate = system.conjugate};
+    const Problem apart = problem_of(product);
+    Problem together = apart;
+    together.traits |= matvec_in_place;
+    const Choice in_order = context.choose(together);
+
+    MatvecArgs args = arguments_for(product, in_order.plan);
+    const i64 bytes = x.size * system.batch * size_of(x.data.type);
+    constexpr double copy_microseconds = 4;  // a launch
+    if (!context.is_host() && args.tiles > 1 && bytes <= context.scratch().available() &&
+        context.choose(apart).plan.microseconds + copy_microseconds < in_order.plan.microseconds) {
+        if (const Scratch::Lease lease = context.lease(bytes)) {
+            product.x = {{lease.data(), x.size, 0, x.data.type}, x.size};
+            copy(context, x, product.x, system.batch);
+            return matvec(context, product);
+        }
+    }
+    // An element is overwritten only once no later one needs it: the opposite of a solve's order.
+    args.order = system.is_backward() ? 1 : -1;
+    context.launch(in_order, args);
+}
+
+void solve(Context& context, const TriangularSystem& system) {
+    const Choice choice = context.choose(problem_of(solve_operation(), system.a, system.batch));
+    const bool cooperates = choice.plan.split > 1 && !context.is_dry();
+    context.launch(choice, SolveArgs{system, team_of(choice.plan), cooperates ? context.counters() : nullptr});
+}
+
+}  // namespace anyblas

@@ -1,0 +1,11 @@
+# Level 2 for every GPU. Storage, triangle and the shape of a block's teams are run-time arguments.
+format: 1
+targets: ["gfx*", "sm_*"]
+origin: {kind: modelled}
+solutions:
+  general: {kernel: matvec, types: &types [sss, ddd, ccc, zzz], layouts: [N, T, S], blocks_per_unit: 2}
+  mixed: {kernel: matvec, types: [hhs, hss, bbs, bss], layouts: [N, T], blocks_per_unit: 2}
+  read_once: {kernel: matvec_symmetric, types: *types, layouts: [S], blocks_per_unit: 2}
+  update: {kernel: rank_update, types: *types}
+  steps: {kernel: solve, types: *types}
+  small: {kernel: solve_small, types: *types}
