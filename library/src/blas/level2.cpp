@@ -24,7 +24,7 @@ Problem problem_of(const Matvec& product) {
     problem.types.output = product.y.data.type;
     if (bytes == 2) problem.types.compute = Type::f32;
     problem.layout = static_cast<int>(product.layout);
-    if (a.growth != 0 || a.pitch * bytes % 16 != 0) problem.traits |= Problem::a_unaligned;
+    if (a.growth != 0 || a.pitch % patch_rows(bytes) != 0) problem.traits |= Problem::a_unaligned;
     return problem;
 }
 

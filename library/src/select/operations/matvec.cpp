@@ -16,6 +16,7 @@ struct Demand {
     double steps = 0;                          // patches that a thread takes, on average
     double longest = 0;                        // in the slowest block
     double round_trips = 0;                    // to memory, besides those for patches
+    double merging = 0;                        // those of them that wait for the last block
     double bytes = 0;                          // from memory
     double instructions = 0, cache_lines = 0;  // of one block
 };
@@ -23,7 +24,7 @@ struct Demand {
 double microseconds(const Demand& demand, const Solution& solution, const Machine& machine) {
     const double trip = machine.latency_cycles / machine.clock_mhz;
     const double per_unit = std::ceil(demand.blocks / machine.compute_units);
-    const double slowest = (demand.longest + demand.round_trips) * trip;
+    const double slowest = (demand.longest + demand.round_trips - demand.merging) * trip;
     const double waiting =
         std::max(slowest, per_unit / solution.occupancy(machine) * (demand.steps + demand.round_trips) * trip);
     const double issuing = per_unit *
@@ -32,7 +33,7 @@ double microseconds(const Demand& demand, const Solution& solution, const Machin
     // The three limits overlap, though not fully; and memory idles while the last blocks finish.
     constexpr double tail = 0.15;
     const auto cube = [](double value) { return value * value * value; };
-    return machine.launch_microseconds + tail * slowest +
+    return machine.launch_microseconds + (tail * demand.longest + demand.merging) * trip +
            std::cbrt(cube(memory_microseconds(demand.bytes, machine)) + cube(waiting) + cube(issuing));
 }
 
@@ -66,8 +67,8 @@ bool plan_teams(const Problem& problem, const Solution& solution, const Machine&
     const double walks = layout == MatvecLayout::symmetric ? 2 : 1;
     const double longest = std::max(1.0, std::ceil(length / (transposed ? height : width) / plan.split));
     const double steps = walks * (is_triangle ? (longest + 1) / 2 : longest);
-    const double trips =
-        1 + (plan.split > 1 ? 2 + std::ceil(plan.split * tile * sum_bytes / (8 * 16.0 * level2_threads)) / 2 : 0);
+    const double merging =
+        plan.split > 1 ? 2 + std::ceil(plan.split * tile * sum_bytes / (8 * 16.0 * level2_threads)) / 2 : 0;
 
     const bool spans_band = height >= std::min(problem.m, problem.k);
     const bool is_masked = problem.has(Problem::a_unaligned) || length < full_length || height > problem.m;
@@ -77,7 +78,8 @@ bool plan_teams(const Problem& problem, const Solution& solution, const Machine&
         .blocks = static_cast<double>(plan.blocks),
         .steps = turns * steps,
         .longest = turns * (in_place || walks > 1 ? steps : longest),
-        .round_trips = turns * trips,
+        .round_trips = turns + merging,
+        .merging = merging,
         .bytes = stored_bytes(problem) * (is_triangle ? walks : 1) * burst_waste(spans_band ? 1024 : height * bytes) +
                  plan.scratch_bytes,
         .instructions = turns * level2_threads * (walks * item_instructions + steps * per_step),
@@ -128,8 +130,9 @@ void plan_symmetric(const Problem& problem, const Solution& solution, const Mach
         const double per_step = rows * cols * (element_instructions + masked_element_instructions);
         const Demand demand{.blocks = static_cast<double>(blocks),
                             .steps = steps,
-                            .longest = steps + (tiles > 1 ? ceil_div(tiles, 8) / 2.0 : 0),
+                            .longest = steps,
                             .round_trips = tiles > 1 ? 4.0 : 1.0,
+                            .merging = tiles > 1 ? 2 + ceil_div(tiles, 8) / 2.0 : 0,
                             .bytes = stored_bytes(problem) + scratch,
                             .instructions = level2_threads * (item_instructions + steps * per_step)};
         plans.push_back({.split = split,
