@@ -21,10 +21,10 @@ template <class T>
     return value;
 }
 
-// One step of k. `b` and `b_right` point to columns 0 and 4.
+// One step of k.
 template <class T, int Vectors, int Cols>
 [[gnu::always_inline]] inline void add_outer_product(Simd<T> (&sums)[Cols][Vectors], const char* a, i64 a_lookahead,
-                                                     const char* b, const char* b_right, const i64 (&b_offsets)[4]) {
+                                                     const char* b, const i64 (&b_offsets)[max_tile_cols]) {
     Simd<T> column[Vectors];
     ANYBLAS_UNROLL_FULLY
     for (int v = 0; v < Vectors; ++v) {
@@ -33,7 +33,7 @@ template <class T, int Vectors, int Cols>
     }
     ANYBLAS_UNROLL_FULLY
     for (int j = 0; j < Cols; ++j) {
-        const Simd<T> factor = broadcast(*as<T>((j < 4 ? b : b_right) + b_offsets[j % 4]));
+        const Simd<T> factor = broadcast(*as<T>(b + b_offsets[j]));
         ANYBLAS_UNROLL_FULLY
         for (int v = 0; v < Vectors; ++v) sums[j][v] += column[v] * factor;
     }
@@ -46,8 +46,10 @@ void multiply_tile(const Tile& tile) {
 
     const char *a = tile.a, *b = tile.b;
     const i64 a_step = tile.a_step, a_lookahead = tile.a_lookahead, b_step = tile.b_step, b_pitch = tile.b_pitch;
-    const char* b_right = Cols > 4 ? b + 4 * b_pitch : b;
-    const i64 b_offsets[4] = {0, b_pitch, 2 * b_pitch, pinned(3 * b_pitch)};
+    // An address can scale its index by 2 or 4, so four registers reach eight columns.
+    const i64 third = pinned(3 * b_pitch);
+    const i64 b_offsets[] = {
+        0, b_pitch, 2 * b_pitch, third, 4 * b_pitch, pinned(5 * b_pitch), 2 * third, pinned(7 * b_pitch)};
     // Prefetches from far away are spread over the stretches: a burst of them would stall the loads behind it.
     const i64 stretch_depth = tile.upcoming ? steps_per_line : tile.depth;
     for (i64 stretch = 0, left = tile.depth; left > 0; ++stretch, left -= stretch_depth) {
@@ -59,10 +61,9 @@ void multiply_tile(const Tile& tile) {
         }
         ANYBLAS_PRAGMA(GCC unroll 1)
         for (int steps = min(left, stretch_depth); steps != 0; --steps) {
-            add_outer_product<T>(sums, a, a_lookahead, b, b_right, b_offsets);
+            add_outer_product<T>(sums, a, a_lookahead, b, b_offsets);
             a = pinned(a + a_step);
             b = pinned(b + b_step);
-            if constexpr (Cols > 4) b_right = pinned(b_right + b_step);
         }
     }
 
