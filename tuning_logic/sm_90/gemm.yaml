@@ -22,11 +22,17 @@ solutions:
   int8_64x32: {kernel: gemm_wgmma, types: [qii], layouts: [TN], tile_m: 64, tile_n: 32, tile_k: 256, stages: 4, threads: 256, blocks_per_unit: 2}
 
   # FP64 tensor cores.
-  real_128: {kernel: gemm_dmma, types: [sss, ddd], tile_m: 128, tile_n: 128, tile_k: 16, warp_m: 64, warp_n: 32, stages: 5, threads: 384}
-  real_128x64: {kernel: gemm_dmma, types: [sss, ddd], tile_m: 128, tile_n: 64, tile_k: 32, warp_m: 32, warp_n: 32, stages: 4, threads: 384}
-  real_64: {kernel: gemm_dmma, types: [sss, ddd], tile_m: 64, tile_n: 64, tile_k: 16, warp_m: 32, warp_n: 32, stages: 5, threads: 256, blocks_per_unit: 2}
+  single_128: {kernel: gemm_dmma, types: [sss], tile_m: 128, tile_n: 128, tile_k: 32, warp_m: 64, warp_n: 32, stages: 5, threads: 384}
+  single_128x64: {kernel: gemm_dmma, types: [sss], tile_m: 128, tile_n: 64, tile_k: 32, warp_m: 32, warp_n: 32, stages: 6, threads: 384}
+  single_64: {kernel: gemm_dmma, types: [sss], tile_m: 64, tile_n: 64, tile_k: 32, warp_m: 32, warp_n: 32, stages: 6, threads: 256, blocks_per_unit: 2}
+  double_128: {kernel: gemm_dmma, types: [ddd], tile_m: 128, tile_n: 128, tile_k: 32, warp_m: 64, warp_n: 32, stages: 3, threads: 384}
+  double_128x64_twice: {kernel: gemm_dmma, types: [ddd], tile_m: 128, tile_n: 64, tile_k: 16, warp_m: 64, warp_n: 32, stages: 4, threads: 256, blocks_per_unit: 2}
+  double_128x64: {kernel: gemm_dmma, types: [ddd], tile_m: 128, tile_n: 64, tile_k: 32, warp_m: 32, warp_n: 32, stages: 4, threads: 384}
+  double_64: {kernel: gemm_dmma, types: [ddd], tile_m: 64, tile_n: 64, tile_k: 16, warp_m: 32, warp_n: 32, stages: 6, threads: 256, blocks_per_unit: 2}
+  double_64x16: {kernel: gemm_dmma, types: [ddd], tile_m: 64, tile_n: 16, tile_k: 16, warp_m: 16, warp_n: 16, stages: 7, threads: 256, blocks_per_unit: 3}
+  single_64x16: {kernel: gemm_dmma, types: [sss], tile_m: 64, tile_n: 16, tile_k: 32, warp_m: 16, warp_n: 16, stages: 6, threads: 256, blocks_per_unit: 3}
   real_64x32: {kernel: gemm_dmma, types: [sss, ddd], tile_m: 64, tile_n: 32, tile_k: 32, warp_m: 32, warp_n: 16, stages: 4, threads: 256, blocks_per_unit: 2}
-  real_64x16: {kernel: gemm_dmma, types: [sss, ddd], tile_m: 64, tile_n: 16, tile_k: 16, warp_m: 16, warp_n: 16, stages: 5, threads: 256, blocks_per_unit: 3}
-  any_32: {kernel: gemm_dmma, types: [sss, ddd, ccc, zzz], tile_m: 32, tile_n: 32, tile_k: 32, warp_m: 16, warp_n: 16, stages: 3, threads: 256, blocks_per_unit: 2}
-  complex_128x64: {kernel: gemm_dmma, types: [ccc, zzz], tile_m: 128, tile_n: 64, tile_k: 16, warp_m: 32, warp_n: 32, stages: 3, threads: 384}
-  complex_64: {kernel: gemm_dmma, types: [ccc, zzz], tile_m: 64, tile_n: 64, tile_k: 16, warp_m: 32, warp_n: 16, stages: 4, threads: 384}
+  real_32: {kernel: gemm_dmma, types: [sss, ddd], tile_m: 32, tile_n: 32, tile_k: 32, warp_m: 16, warp_n: 16, stages: 4, threads: 256, blocks_per_unit: 3}
+  complex_128x64: {kernel: gemm_dmma, types: [ccc, zzz], tile_m: 128, tile_n: 64, tile_k: 16, warp_m: 32, warp_n: 32, stages: 4, threads: 384}
+  complex_64x32: {kernel: gemm_dmma, types: [ccc, zzz], tile_m: 64, tile_n: 32, tile_k: 16, warp_m: 16, warp_n: 32, stages: 4, threads: 256, blocks_per_unit: 2}
+  complex_32: {kernel: gemm_dmma, types: [ccc, zzz], tile_m: 32, tile_n: 32, tile_k: 16, warp_m: 16, warp_n: 16, stages: 4, threads: 256, blocks_per_unit: 3}

@@ -1,4 +1,4 @@
-// What Hopper's wgmma kernels are given.
+// What Hopper's GEMM kernels are given.
 #pragma once
 
 #include "args/gemm.hpp"
@@ -14,12 +14,14 @@ struct alignas(64) TensorMap {
 constexpr GemmLayout wgmma_layout(GemmLayout given, Type input) { return size_of(input) == 2 ? given : GemmLayout::tn; }
 
 struct TensorGemmArgs {
+    // The copy engine's coordinates are 32-bit, and count 4-byte words in wider elements.
+    static constexpr i64 longest_side = (i64{1} << 29) - 1024;
     static constexpr int d_box_cols = 32;
 
     TensorMap a, b, d;
     Gemm gemm;
     GemmSchedule schedule;
-    bool has_d_map = false;
+    bool has_a_map = false, has_b_map = false, has_d_map = false;
 };
 
 // Copies a product's operands into scratch, where every line starts on 16 bytes. Skips entries whose alpha is 0.

@@ -28,17 +28,17 @@ RepackArgs::Operand relocate(Matrix& operand, bool column_major, i64 batch, char
 TensorMap describe(const Context& context, const Matrix& matrix, i64 batch, int box_lines) {
     const Matrix lines = matrix.is_column_major() ? matrix : matrix.transposed();
     const Batch& data = lines.data;
-    const int size = size_of(data.type);
+    const int size = size_of(data.type), unit = min(size, 4);
     const bool is_batched = batch > 1 && data.stride != 0;
     // A stride that is never stepped over must still be valid.
     const auto stride_bytes = [&](i64 stride, bool is_used) { return static_cast<u64>(is_used ? stride * size : 16); };
     return context.device().encode_tensor_map(
         {.address = static_cast<char*>(data.base) + data.offset * size,
-         .element_bytes = size,
-         .extents = {static_cast<u64>(lines.rows), static_cast<u64>(lines.cols),
+         .element_bytes = unit,
+         .extents = {static_cast<u64>(lines.rows * size / unit), static_cast<u64>(lines.cols),
                      static_cast<u64>(is_batched ? batch : 1)},
          .stride_bytes = {stride_bytes(lines.col_stride, lines.cols > 1), stride_bytes(data.stride, is_batched)},
-         .box = {static_cast<u32>(box_line_bytes / size), static_cast<u32>(box_lines)}});
+         .box = {static_cast<u32>(box_line_bytes / unit), static_cast<u32>(box_lines)}});
 }
 
 }  // namespace
@@ -46,8 +46,12 @@ TensorMap describe(const Context& context, const Matrix& matrix, i64 batch, int 
 bool launch_tensor_gemm(Context& context, const Choice& choice, const Problem& problem, const GemmArgs& given) {
     const Plan& plan = choice.plan;
     const Type input = problem.types.input;
-    TensorGemmArgs args{
-        .gemm = given.gemm, .schedule = given.schedule, .has_d_map = !problem.has(Problem::d_unaligned)};
+    const bool is_wgmma = size_of(input) <= 2;
+    TensorGemmArgs args{.gemm = given.gemm,
+                        .schedule = given.schedule,
+                        .has_a_map = plan.repack_a || !problem.has(Problem::a_unaligned),
+                        .has_b_map = plan.repack_b || !problem.has(Problem::b_unaligned),
+                        .has_d_map = is_wgmma && !problem.has(Problem::d_unaligned)};
     Gemm& gemm = args.gemm;
 
     if (plan.repack_a || plan.repack_b) {
@@ -68,9 +72,9 @@ bool launch_tensor_gemm(Context& context, const Choice& choice, const Problem& p
     }
     if (context.is_dry()) return true;
 
-    const int cluster = static_cast<int>(choice.launch.cluster), slice_k = box_line_bytes / size_of(input);
-    args.a = describe(context, gemm.a, gemm.batch, gemm.a.is_column_major() ? slice_k : plan.tile_m / cluster);
-    args.b = describe(context, gemm.b, gemm.batch, (gemm.b.is_column_major() ? plan.tile_n : slice_k) / cluster);
+    const int cluster = static_cast<int>(choice.launch.cluster), box_k = is_wgmma ? box_line_bytes / size_of(input) : plan.tile_k;
+    if (args.has_a_map) args.a = describe(context, gemm.a, gemm.batch, gemm.a.is_column_major() ? box_k : plan.tile_m / cluster);
+    if (args.has_b_map) args.b = describe(context, gemm.b, gemm.batch, (gemm.b.is_column_major() ? plan.tile_n : box_k) / cluster);
     if (gemm.batch > 1 && gemm.d.data.stride == 0) args.has_d_map = false;
     if (args.has_d_map) args.d = describe(context, gemm.d, gemm.batch, min(plan.tile_n, TensorGemmArgs::d_box_cols));
     context.launch(choice, args);

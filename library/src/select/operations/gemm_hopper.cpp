@@ -19,7 +19,13 @@ TiledKernel pipelined_kernel(const Solution& solution, double multiply_adds_per_
     return kernel;
 }
 
+bool fits_coordinates(const Problem& problem) {
+    return std::max({problem.m, problem.n, problem.k, problem.batch}) <= TensorGemmArgs::longest_side;
+}
+
 void plan_dmma(const Problem& problem, const Solution& solution, const Machine& machine, std::vector<Plan>& plans) {
+    const int layout = solution.spec.layout;
+    if (problem.k == 0 || !fits_coordinates(problem) || (layout != any_layout && layout != problem.layout)) return;
     TiledKernel kernel = pipelined_kernel(solution, machine.rate("matrix", Type::f64));
     const double warps = kernel.math_threads / machine.wave_size;
     kernel.shared_bytes_per_k = warps * (solution.parameter("warp_m") + solution.parameter("warp_n")) *
@@ -28,8 +34,7 @@ void plan_dmma(const Problem& problem, const Solution& solution, const Machine& 
 }
 
 void plan_wgmma(const Problem& problem, const Solution& solution, const Machine& machine, std::vector<Plan>& plans) {
-    constexpr i64 largest_coordinate = (i64{1} << 31) - 1024;
-    if (problem.k == 0 || std::max({problem.m, problem.n, problem.k, problem.batch}) > largest_coordinate) return;
+    if (problem.k == 0 || !fits_coordinates(problem)) return;
     const Type input = problem.types.input;
     const auto given = static_cast<GemmLayout>(problem.layout);
     const GemmLayout used = wgmma_layout(given, input);
@@ -95,7 +100,8 @@ std::vector<KernelTemplate> hopper_gemm_kernels() {
                         {"threads", 160, 640}},
          .plan = plan_dmma,
          .kernels_per_module = 1,
-         .needs_hopper = true},
+         .needs_hopper = true,
+.uses_tensor_maps = true},
         {.name = "gemm_wgmma",
          .header = "nvidia/gemm_wgmma.hpp",
          .template_name = "GemmWgmma",
