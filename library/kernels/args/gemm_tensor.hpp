@@ -22,6 +22,8 @@ struct TensorGemmArgs {
     Gemm gemm;
     GemmSchedule schedule;
     bool has_a_map = false, has_b_map = false, has_d_map = false;
+    // Sign bits for the four parts of a complex A in nvidia/gemm_dmma.hpp; the first is 0.
+    u64 signs[4] = {};
 };
 
 // Copies a product's operands into scratch, where every line starts on 16 bytes. Skips entries whose alpha is 0.

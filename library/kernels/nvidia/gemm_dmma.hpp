@@ -63,6 +63,10 @@ private:
     static constexpr int row_parts = is_complex_v<Input> ? 2 : 1;
     using WideSums = f64[blocks_n][blocks_m][2][row_parts][2][2];
 
+    // The k that is unrolled: more would run out of registers.
+    static constexpr int run_k = max(TileA::per_line, 16);
+    using Signs = decltype(Args::signs);
+
     static void produce(const Args& args, Shared& shared, bool threads_copy) {
         const Gemm& gemm = args.gemm;
         const bool a_k_major = !gemm.a.is_column_major(), b_k_major = gemm.b.is_column_major();
@@ -106,7 +110,10 @@ private:
                 ANYBLAS_NO_UNROLL
                 for (i64 left = work.depth; left > 0; left -= tile_k, ring.advance()) {
                     ring.wait_until_full();
-                    multiply<AKMajor, BKMajor>(gemm, shared.stage[ring.stage()], corner, wide);
+                    ANYBLAS_NO_UNROLL
+                    for (u32 run = 0; run < tile_k / run_k; ++run) {
+                        multiply<AKMajor, BKMajor>(args.signs, shared.stage[ring.stage()], corner, run * run_k, wide);
+                    }
                     ring.empty().arrive();
                 }
             });
@@ -128,19 +135,20 @@ private:
     }
 
     template <bool AKMajor, bool BKMajor>
-    static void multiply(const Gemm& gemm, const Stage& stage, TilePlace corner, WideSums& sums) {
+    static void multiply(const Signs& signs, const Stage& stage, TilePlace corner, u32 first_k, WideSums& sums) {
         ANYBLAS_UNROLL
-        for (int k = 0; k < tile_k; k += 8) {
+        for (u32 step = 0; step < run_k; step += 8) {
+            const u32 k = first_k + step;
             typename TileB::Fragment b[blocks_n];
             ANYBLAS_UNROLL
-            for (int n = 0; n < blocks_n; ++n) b[n] = stage.b.template fragment<BKMajor>(corner.col + 16 * n, k);
+            for (int n = 0; n < blocks_n; ++n) b[n] = in_place<BKMajor>(stage.b.template fragment<BKMajor>(corner.col + 16 * n, k), signs);
             ANYBLAS_UNROLL
             for (int m = 0; m < blocks_m; ++m) {
-                const auto a = stage.a.template fragment<AKMajor>(corner.row + 16 * m, k);
+                const auto a = in_place<!AKMajor>(stage.a.template fragment<AKMajor>(corner.row + 16 * m, k), signs);
                 ANYBLAS_UNROLL
                 for (int i = 0; i < row_parts * row_parts * 2 * blocks_n; ++i) {
                     const int half = i % 2, n = i / 2 % blocks_n, part = i / (2 * blocks_n);
-                    accumulate(gemm, sums[n][m][half][part % row_parts], a.at, b[n].at[half], part % 2, part / 2);
+                    accumulate(signs, sums[n][m][half][part % row_parts], a.at, b[n].at[half], part % 2, part / 2);
                 }
             }
         }
@@ -148,20 +156,27 @@ private:
 
     // A complex product is a real one in which B's two parts are two values of k, and the result's two parts are two
     // rows: (re, im) += (a.re, a.im) b.re + (-a.im, a.re) b.im. So one instruction takes a quarter of A's fragment.
-    static void accumulate(const Gemm& gemm, f64 (&sums)[2][2], const Input (&a)[2][2], const Input (&b)[2],
+    static void accumulate(const Signs& signs, f64 (&sums)[2][2], const Input (&a)[2][2], const Input (&b)[2],
                            int row_half, int k_half) {
         if constexpr (is_complex_v<Input>) {
             const c64 x = convert<c64>(a[row_half][k_half]), y = convert<c64>(b[k_half]);
-            const bool conjugate_a = gemm.a.conjugate, conjugate_b = gemm.b.conjugate;
-            dmma(sums, {{x.re, negate_if(conjugate_a == conjugate_b, x.im)}, {negate_if(conjugate_a, x.im), negate_if(conjugate_b, x.re)}}, {y.re, y.im});
+            dmma(sums, {{flip(x.re, signs[0]), flip(x.im, signs[2])}, {flip(x.im, signs[1]), flip(x.re, signs[3])}}, {y.re, y.im});
         } else {
             dmma(sums, {{a[0][0], a[0][1]}, {a[1][0], a[1][1]}}, {b[0], b[1]});
         }
     }
 
-    // On the integer units, as the FP64 ones are busy.
-    static f64 negate_if(bool negate, f64 value) {
-        return __builtin_bit_cast(f64, __builtin_bit_cast(u64, value) ^ (u64{negate} << 63));
+    // Besides setting the sign on the integer units, this makes a copy that ptxas cannot see through. Left to itself,
+    // it moves a value that was loaded into the wrong register once for every instruction that uses it.
+    static f64 flip(f64 value, u64 sign) { return __builtin_bit_cast(f64, __builtin_bit_cast(u64, value) ^ sign); }
+
+    template <bool IsInPlace, class Fragment>
+    static Fragment in_place(Fragment fragment, const Signs& signs) {
+        if constexpr (is_same<Input, f64> && !IsInPlace) {
+            ANYBLAS_UNROLL
+            for (int i = 0; i < 4; ++i) fragment.at[i / 2][i % 2] = flip(fragment.at[i / 2][i % 2], signs[0]);
+        }
+        return fragment;
     }
 
     static void write(const Gemm& gemm, const GemmWork& work, TilePlace corner, Compute (&sums)[blocks_n * blocks_m * 8]) {

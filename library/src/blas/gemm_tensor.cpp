@@ -77,6 +77,10 @@ bool launch_tensor_gemm(Context& context, const Choice& choice, const Problem& p
     if (args.has_b_map) args.b = describe(context, gemm.b, gemm.batch, (gemm.b.is_column_major() ? plan.tile_n : box_k) / cluster);
     if (gemm.batch > 1 && gemm.d.data.stride == 0) args.has_d_map = false;
     if (args.has_d_map) args.d = describe(context, gemm.d, gemm.batch, min(plan.tile_n, TensorGemmArgs::d_box_cols));
+    const auto sign = [](bool is_negative) { return u64{is_negative} << 63; };
+    args.signs[1] = sign(gemm.a.conjugate);
+    args.signs[2] = sign(gemm.a.conjugate == gemm.b.conjugate);
+    args.signs[3] = sign(gemm.b.conjugate);
     context.launch(choice, args);
     return true;
 }
