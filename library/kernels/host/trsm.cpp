@@ -14,7 +14,7 @@ template <class T>
 struct PackedTriangle {
     i64 order, pitch;
     T* rows;
-    Divisor<T>* diagonal;
+    Pivot<T>* diagonal;
 };
 
 }  // namespace anyblas::host
@@ -57,9 +57,9 @@ private:
     void solve_panels(const TrsmArgs& args, i64 panels, Range mine) const {
         // The odd pitch keeps the rows of a step in different cache sets.
         const i64 order = round_up(args.a.rows, solve_step<T>), pitch = order + 1;
-        T* panel = reinterpret_cast<T*>(thread_buffer(order * ((width_ + pitch) * sizeof(T) + sizeof(Divisor<T>))));
+        T* panel = reinterpret_cast<T*>(thread_buffer(order * ((width_ + pitch) * sizeof(T) + sizeof(Pivot<T>))));
         T* rows = panel + order * width_;
-        const PackedTriangle<T> triangle{order, pitch, rows, reinterpret_cast<Divisor<T>*>(rows + order * pitch)};
+        const PackedTriangle<T> triangle{order, pitch, rows, reinterpret_cast<Pivot<T>*>(rows + order * pitch)};
 
         for (i64 item = mine.first; item < mine.end; ++item) {
             const i64 entry = item / panels, first_col = item % panels * width_;
@@ -101,7 +101,7 @@ private:
             const bool is_padding = row >= a.rows;
             for (i64 col = 0; col < row; ++col)
                 triangle.rows[row * triangle.pitch + col] = is_padding ? T{} : at(row, col);
-            triangle.diagonal[row] = Divisor<T>::of(is_padding || args.unit_diagonal ? convert<T>(1) : at(row, row));
+            triangle.diagonal[row] = Pivot<T>::of(is_padding || args.unit_diagonal ? convert<T>(1) : at(row, row));
         }
     }
 

@@ -70,16 +70,19 @@ private:
     static void produce(const Args& args, Shared& shared, bool threads_copy) {
         const Gemm& gemm = args.gemm;
         const bool a_k_major = !gemm.a.is_column_major(), b_k_major = gemm.b.is_column_major();
-        const u32 mapped_bytes = (args.has_a_map ? TileA::size(a_k_major) : 0) + (args.has_b_map ? TileB::size(b_k_major) : 0);
+        const u32 mapped_bytes =
+            (args.has_a_map ? TileA::size(a_k_major) : 0) + (args.has_b_map ? TileB::size(b_k_major) : 0);
         Ring<stages> ring(shared.ring);
         for_each_work<Compute, tile_m, tile_n>(gemm, args.schedule, [&](const GemmWork& work) {
             const i64 k_end = work.k_begin + work.depth;
             ANYBLAS_NO_UNROLL
             for (i64 k = work.k_begin; k < k_end; k += tile_k, ring.advance()) {
                 Stage& stage = shared.stage[ring.stage()];
-                const auto load = [&](auto& tile, const TensorMap& map, const Matrix& operand, bool k_major, int outer) {
+                const auto load = [&](auto& tile, const TensorMap& map, const Matrix& operand, bool k_major,
+                                      int outer) {
                     const int entry = operand.data.stride != 0 ? work.entry : 0;
-                    k_major ? tile.template load<true>(map, outer, k, entry, ring.full()) : tile.template load<false>(map, outer, k, entry, ring.full());
+                    k_major ? tile.template load<true>(map, outer, k, entry, ring.full())
+                            : tile.template load<false>(map, outer, k, entry, ring.full());
                 };
                 ring.wait_until_empty();
                 if (thread_index() == 0) {
@@ -100,11 +103,13 @@ private:
         const Gemm& gemm = args.gemm;
         const WarpTeam<math_threads> team{1, warpgroup_size};
         const u32 warp = static_cast<u32>(team.rank()) / wave_size;
-        const TilePlace corner{static_cast<int>(warp % (tile_m / warp_m) * warp_m), static_cast<int>(warp / (tile_m / warp_m) * warp_n)};
+        const TilePlace corner{static_cast<int>(warp % (tile_m / warp_m) * warp_m),
+                               static_cast<int>(warp / (tile_m / warp_m) * warp_n)};
         Ring<stages> ring(shared.ring);
 
         for_each_work<Compute, tile_m, tile_n>(gemm, args.schedule, [&](const GemmWork& work) {
-            prefetch_c<typename Config::Output, Compute, tile_m, tile_n, math_threads>(gemm, work, work.row, team.rank());
+            prefetch_c<typename Config::Output, Compute, tile_m, tile_n, math_threads>(gemm, work, work.row,
+                                                                                       team.rank());
             WideSums wide = {};
             with_majorness<Config::layout>(gemm, [&]<bool AKMajor, bool BKMajor>() {
                 ANYBLAS_NO_UNROLL
@@ -141,7 +146,8 @@ private:
             const u32 k = first_k + step;
             typename TileB::Fragment b[blocks_n];
             ANYBLAS_UNROLL
-            for (int n = 0; n < blocks_n; ++n) b[n] = in_place<BKMajor>(stage.b.template fragment<BKMajor>(corner.col + 16 * n, k), signs);
+            for (int n = 0; n < blocks_n; ++n)
+                b[n] = in_place<BKMajor>(stage.b.template fragment<BKMajor>(corner.col + 16 * n, k), signs);
             ANYBLAS_UNROLL
             for (int m = 0; m < blocks_m; ++m) {
                 const auto a = in_place<!AKMajor>(stage.a.template fragment<AKMajor>(corner.row + 16 * m, k), signs);
@@ -160,7 +166,8 @@ private:
                            int row_half, int k_half) {
         if constexpr (is_complex_v<Input>) {
             const c64 x = convert<c64>(a[row_half][k_half]), y = convert<c64>(b[k_half]);
-            dmma(sums, {{flip(x.re, signs[0]), flip(x.im, signs[2])}, {flip(x.im, signs[1]), flip(x.re, signs[3])}}, {y.re, y.im});
+            dmma(sums, {{flip(x.re, signs[0]), flip(x.im, signs[2])}, {flip(x.im, signs[1]), flip(x.re, signs[3])}},
+                 {y.re, y.im});
         } else {
             dmma(sums, {{a[0][0], a[0][1]}, {a[1][0], a[1][1]}}, {b[0], b[1]});
         }
@@ -179,7 +186,8 @@ private:
         return fragment;
     }
 
-    static void write(const Gemm& gemm, const GemmWork& work, TilePlace corner, Compute (&sums)[blocks_n * blocks_m * 8]) {
+    static void write(const Gemm& gemm, const GemmWork& work, TilePlace corner,
+                      Compute (&sums)[blocks_n * blocks_m * 8]) {
         const GemmOutput<typename Config::Output, Compute> output(gemm, work.entry, work.row, work.col, tile_m, tile_n);
         const int lane = computed_here(lane_index()), g = lane / 4, t = lane % 4;
         constexpr int rows = TileA::pairs ? 2 : 1;

@@ -10,7 +10,8 @@ namespace anyblas::gpu {
 template <class T, int Outer, int Depth>
 struct DmmaTile {
     static constexpr int per_line = line_bytes / sizeof(T);
-    static_assert(Depth % per_line == 0 && Depth % 16 == 0, "tile_k must be a multiple of 16, and fill whole lines of 128 bytes");
+    static_assert(Depth % per_line == 0 && Depth % 16 == 0,
+                  "tile_k must be a multiple of 16, and fill whole lines of 128 bytes");
 
     static constexpr int box_lines(bool k_major) { return k_major ? Outer : Depth; }
     static constexpr int boxes(bool k_major) { return ceil_div(k_major ? Depth : Outer, per_line); }
@@ -42,9 +43,9 @@ struct DmmaTile {
         }
     }
 
-    // Which of 16 rows or columns, and which of 8 values of k, lane 4 g + t holds is free to choose, as long as A, B and
-    // the sums agree. Where two elements fit in one load a lane takes neighbours, in an order that keeps the lanes of
-    // a load on different banks whichever way the tile lies.
+    // Which of 16 rows or columns, and which of 8 values of k, lane 4 g + t holds is free to choose, as long as A, B
+    // and the sums agree. Where two elements fit in one load a lane takes neighbours, in an order that keeps the lanes
+    // of a load on different banks whichever way the tile lies.
     static constexpr bool pairs = sizeof(T) <= 8;
     static constexpr int outer_index(int half, int g) { return pairs ? 2 * (g ^ (g % 2 * 2)) + half : 8 * half + g; }
     static constexpr int k_index(int half, int t) { return 2 * t + half; }
@@ -64,7 +65,8 @@ struct DmmaTile {
                 const u32 i = outer_index(KMajor ? line : along, g), l = k_index(KMajor ? along : line, t);
                 const u32 first_line = KMajor ? outer : k, byte = (KMajor ? k + l : outer + i) * sizeof(T);
                 const u32 whole_lines = byte / line_bytes * box_lines(KMajor) + first_line;
-                return reinterpret_cast<const T*>(bytes + whole_lines * line_bytes + swizzled(KMajor ? i : l, byte % line_bytes));
+                return reinterpret_cast<const T*>(bytes + whole_lines * line_bytes +
+                                                  swizzled(KMajor ? i : l, byte % line_bytes));
             };
             Pack<T, 2> two;
             if constexpr (pairs) {
@@ -83,7 +85,8 @@ private:
     template <int Piece>
     void copy_pieces(const T* corner, i64 pitch, bool k_major, int length, int lines) {
         constexpr int per_row = line_bytes / Piece, line_step = warpgroup_size / per_row;
-        const u32 thread = computed_here(thread_index()), first_line = thread / per_row, byte = thread % per_row * Piece;
+        const u32 thread = computed_here(thread_index()), first_line = thread / per_row,
+                  byte = thread % per_row * Piece;
         const i64 step = line_step * pitch * sizeof(T);
         ANYBLAS_NO_UNROLL
         for (int box = 0; box < boxes(k_major); ++box) {
@@ -93,7 +96,8 @@ private:
             // Several addresses at a time, as a copy holds its address registers until it has been sent.
             constexpr int together = max(min(min(Outer, Depth) / line_step, 4), 1);
             ANYBLAS_NO_UNROLL
-            for (int line = first_line; line < box_lines(k_major); line += together * line_step, from += together * step) {
+            for (int line = first_line; line < box_lines(k_major);
+                 line += together * line_step, from += together * step) {
                 ANYBLAS_UNROLL
                 for (int i = 0; i < together; ++i) {
                     const int mine = line + i * line_step;

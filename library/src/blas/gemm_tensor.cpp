@@ -72,9 +72,12 @@ bool launch_tensor_gemm(Context& context, const Choice& choice, const Problem& p
     }
     if (context.is_dry()) return true;
 
-    const int cluster = static_cast<int>(choice.launch.cluster), box_k = is_wgmma ? box_line_bytes / size_of(input) : plan.tile_k;
-    if (args.has_a_map) args.a = describe(context, gemm.a, gemm.batch, gemm.a.is_column_major() ? box_k : plan.tile_m / cluster);
-    if (args.has_b_map) args.b = describe(context, gemm.b, gemm.batch, (gemm.b.is_column_major() ? plan.tile_n : box_k) / cluster);
+    const int cluster = static_cast<int>(choice.launch.cluster),
+              box_k = is_wgmma ? box_line_bytes / size_of(input) : plan.tile_k;
+    if (args.has_a_map)
+        args.a = describe(context, gemm.a, gemm.batch, gemm.a.is_column_major() ? box_k : plan.tile_m / cluster);
+    if (args.has_b_map)
+        args.b = describe(context, gemm.b, gemm.batch, (gemm.b.is_column_major() ? plan.tile_n : box_k) / cluster);
     if (gemm.batch > 1 && gemm.d.data.stride == 0) args.has_d_map = false;
     if (args.has_d_map) args.d = describe(context, gemm.d, gemm.batch, min(plan.tile_n, TensorGemmArgs::d_box_cols));
     const auto sign = [](bool is_negative) { return u64{is_negative} << 63; };

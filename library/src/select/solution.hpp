@@ -65,7 +65,7 @@ struct Plan {
     // For gemm alone.
     GemmSchedule schedule;
     int tile_m = 1, tile_n = 1, tile_k = 1;  // of a work item
-    int entries_per_block = 0;   // set by gemm_small alone, which takes SmallGemmArgs
+    int entries_per_block = 0;               // set by gemm_small alone, which takes SmallGemmArgs
     bool repack_a = false, repack_b = false;
     bool in_halves = false;  // too large for scratch or for one schedule: each half is a problem of its own
 

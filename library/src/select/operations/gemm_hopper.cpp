@@ -101,7 +101,7 @@ std::vector<KernelTemplate> hopper_gemm_kernels() {
          .plan = plan_dmma,
          .kernels_per_module = 1,
          .needs_hopper = true,
-.uses_tensor_maps = true},
+         .uses_tensor_maps = true},
         {.name = "gemm_wgmma",
          .header = "nvidia/gemm_wgmma.hpp",
          .template_name = "GemmWgmma",

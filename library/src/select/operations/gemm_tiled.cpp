@@ -172,7 +172,7 @@ void plan_tiled_gemm(const Problem& problem, const Solution& solution, const Mac
                          .schedule = model.fits_one_schedule() ? model.schedule(split) : GemmSchedule{},
                          .tile_m = kernel.tile_m * kernel.cluster,
                          .tile_n = kernel.tile_n,
-.tile_k = kernel.tile_k,
+                         .tile_k = kernel.tile_k,
                          .in_halves = !model.fits_one_schedule()});
     }
 }
