@@ -4,20 +4,11 @@
 #include "host/per_isa.hpp"
 
 namespace anyblas::host {
-namespace {
-
-template <class Input, class T, int Count>
-auto pass_for(Isa isa) -> void (*)(const ColumnPass<Input, T>&) {
-    if (isa == Isa::avx512) return avx512::run_pass<Input, T, Count>;
-    if (isa == Isa::avx2) return avx2::run_pass<Input, T, Count>;
-    return generic::run_pass<Input, T, Count>;
-}
-
-}  // namespace
 
 template <class Input, class T>
 Columns<Input, T>::Columns(Isa isa)
-    : one_(pass_for<Input, T, 1>(isa)), four_(pass_for<Input, T, ColumnPass<Input, T>::most_columns>(isa)) {}
+    : one_(ANYBLAS_FOR_ISA(isa, run_pass<Input, T, 1>)),
+      four_(ANYBLAS_FOR_ISA(isa, run_pass<Input, T, ColumnPass<Input, T>::most_columns>)) {}
 
 template <class Input, class T>
 void Columns<Input, T>::multiply(const StoredMatrix& a, const Input* data, Interval rows, Interval cols,

@@ -244,13 +244,7 @@ Kernel make(Isa isa) {
 
 template <template <class> class Body>
 Kernel make_for(Type type, Isa isa) {
-    switch (type) {
-        case Type::f32: return make<Body<f32>>(isa);
-        case Type::f64: return make<Body<f64>>(isa);
-        case Type::c32: return make<Body<c32>>(isa);
-        case Type::c64: return make<Body<c64>>(isa);
-        default: return nullptr;
-    }
+    return for_classic_type(type, [isa]<class T>(T) { return make<Body<T>>(isa); });
 }
 
 template <class T>
