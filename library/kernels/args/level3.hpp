@@ -15,7 +15,7 @@ struct MatrixMapArgs {
     Scalar beta;
     Matrix b, c;
     i64 batch = 1;
-    Matrix factors;                 // if it has rows, they multiply A's elements; a stride may be 0 or negative
+    bool multiplies = false;  // C = A times B instead, where alpha and beta are 1; a stride of B may be 0 or negative
     Scalar needed = Scalar::of(1);  // entries for which it is 0 are skipped
 };
 
@@ -28,25 +28,23 @@ struct MatrixMapEntry {
           is_needed(!(args.needed.get<T>(entry) == T{})),
           a(!is_needed || alpha == T{} ? nullptr : args.a.stored.data.entry<T>(entry)),
           b(!is_needed || beta == T{} ? nullptr : args.b.data.entry<T>(entry)),
-          factors(args.factors.rows > 0 ? args.factors.data.entry<T>(entry) : nullptr),
           c(args.c.data.entry<T>(entry)) {}
 
     template <class Read>
     T element(const MatrixMapArgs& args, i64 row, i64 col, Read read) const {
-        return combined(args, row, col, a ? args.a.element(a, row, col, read) : T{},
-                        b ? Structured{args.b}.element(b, row, col, read) : T{}, read);
+        return combined(args, a ? args.a.element(a, row, col, read) : T{},
+                        b ? Structured{args.b}.element(b, row, col, read) : T{});
     }
 
-    template <class Read>
-    T combined(const MatrixMapArgs& args, i64 row, i64 col, T from_a, T from_b, Read read) const {
-        if (factors) return from_a * read(factors + row * args.factors.row_stride + col * args.factors.col_stride);
-        if (!a) return scaled(beta, from_b);
-        return b ? scaled(alpha, from_a) + scaled(beta, from_b) : scaled(alpha, from_a);
+    T combined(const MatrixMapArgs& args, T from_a, T from_b) const {
+        if (args.multiplies) return from_a * from_b;
+        const T first = scaled(alpha, from_a), second = scaled(beta, from_b);
+        return !b ? first : !a ? second : first + second;  // adding a 0 would lose the sign of a -0
     }
 
     T alpha, beta;
     bool is_needed;
-    const T *a, *b, *factors;
+    const T *a, *b;
     T* c;
 };
 

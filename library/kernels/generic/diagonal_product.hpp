@@ -33,35 +33,24 @@ private:
         const Window<T> c = window(args.c, args.c.data.entry<T>(entry), 0, col).transposed();
         Panel old{}, product{};
         if (!(beta == T{})) old.fetch(c);
-        product.down = c.runs_down();
         if (!(alpha == T{})) {
             multiply_in_shared(args, entry, col, shared);
             product.unstash(shared.b, c.runs_down());
             barrier();
         }
-        ANYBLAS_UNROLL
-        for (int i = 0; i < Panel::count; ++i) product.at[i] = scaled(alpha, product.at[i]) + scaled(beta, old.at[i]);
-        product.write(c);
+        Panel::write(c, [&](int i) { return scaled(alpha, product[i]) + scaled(beta, old[i]); });
     }
 
     // Leaves A B in shared.b.
     static void multiply_in_shared(const Args& args, i64 entry, i64 col, Shared& shared) {
-        const int rows = args.a.order();
-        const T* stored = args.a.stored.data.entry<T>(entry);
         Panel b;
         b.fetch(window(args.b, args.b.data.entry<T>(entry), 0, col).transposed());
-        SpreadTile<T, order, order, threads> a;
-        a.set(args.a.stored.is_column_major(), [&](int i, int j) {
-            return max(i, j) < rows ? args.a.element(
-                                          stored, i, j, [](const T* address) { return load(address); })
-                                    : T{};
-        });
-        a.stash(shared.a);
+        stage_diagonal<threads>(shared.a, args.a, args.a.stored.data.entry<T>(entry), 0);
         b.stash(shared.b);
         barrier();
 
         ResultTile<T, order, tile_n, threads, Config::row_threads> sums;
-        sums.add_product(shared.a, shared.b, rows);
+        sums.template add_product<1>(shared.a, shared.b, args.a.order());
         barrier();
         sums.for_each([&](T sum, int row, int column) { shared.b.at[row][column] = sum; });
         barrier();

@@ -26,42 +26,34 @@ struct MatrixMapTiled {
 
 private:
     static void map_tile(const Args& args, const MatrixMapEntry<T>& entry, i64 row, i64 col, Shared& shared) {
-        const auto read = [](const T* address) { return load(address); };
-        const Window<T> c = window(args.c, entry.c, row, col);
         Spread a{}, b{};
-        if (entry.a) fetch_structured(a, args.a, entry.a, row, col);
         if (entry.b) b.fetch(window(args.b, entry.b, row, col));
-        turn_down(a, shared);
-        turn_down(b, shared);
-        ANYBLAS_UNROLL
-        for (int i = 0; i < Spread::count; ++i) {
-            // Clamped, so that the factors of elements beyond the edge are not read there.
-            a.at[i] = entry.combined(args, row + min(a.row(i), c.rows - 1), col + min(a.col(i), c.cols - 1), a.at[i],
-                                     b.at[i], read);
+        const bool is_on_diagonal = entry.a && args.a.fill != Fill::full && row == col;
+        if (is_on_diagonal) {
+            stage_diagonal<Config::threads>(shared, args.a, entry.a, row);
+        } else if (entry.a) {
+            fetch_off_diagonal(a, args.a, entry.a, row, col);
         }
-        a.write(c);
+        turn_down(a, shared, is_on_diagonal);
+        turn_down(b, shared, false);
+        Window<T> c = window(args.c, entry.c, row, col);
+        c.row_stride = 1;  // as it always is, but this tells the compiler
+        Spread::write(c, [&](int i) { return entry.combined(args, a[i], b[i]); });
     }
 
-    // Tiles are square, so each is all stored, all mirrored, or on the diagonal.
-    static void fetch_structured(Spread& spread, const Structured& a, const T* entry, i64 row, i64 col) {
-        if (a.fill != Fill::full && row == col) {
-            spread.set(true, [&](int i, int j) {
-                if (max(i, j) >= a.order() - row) return T{};
-                return a.element(entry, row + i, col + j, [](const T* address) { return load(address); });
-            });
-            return;
-        }
+    // Tiles are square, so one that is off the diagonal is all stored or all mirrored.
+    static void fetch_off_diagonal(Spread& spread, const Structured& a, const T* entry, i64 row, i64 col) {
         const bool is_stored = is_inside(a.fill, row, col);
         if (!is_stored && a.mirror == Mirror::zeros) return;
-        Window<const T> part =
-            is_stored ? window(a.stored, entry, row, col) : window(a.stored, entry, col, row).transposed();
+        Window<const T> part = window(a.stored, entry, is_stored ? row : col, is_stored ? col : row);
+        if (!is_stored) part = part.transposed();
         part.conjugate ^= !is_stored && a.mirror == Mirror::hermitian;
         spread.fetch(part);
     }
 
-    static void turn_down(Spread& spread, Shared& shared) {
-        if (spread.down) return;
-        spread.stash(shared);
+    static void turn_down(Spread& spread, Shared& shared, bool is_in_shared) {
+        if (spread.down && !is_in_shared) return;
+        if (!is_in_shared) spread.stash(shared);
         barrier();
         spread.unstash(shared, true);
         barrier();
@@ -82,8 +74,7 @@ struct MatrixMapFlat {
             const MatrixMapEntry<T> entry(args, item / elements);
             if (!entry.is_needed) continue;
             const i64 row = item % elements % rows, col = item % elements / rows;
-            store(entry.c + row + col * args.c.col_stride,
-                  entry.element(args, row, col, [](const T* address) { return load(address); }));
+            store(entry.c + row + col * args.c.col_stride, entry.element(args, row, col, LoadGlobal()));
         }
     }
 };

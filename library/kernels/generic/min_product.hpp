@@ -31,11 +31,12 @@ struct MinProductTiled {
                 barrier();
                 const int depth = min<i64>(tile_k, product.depth - l);
                 if (product.is_min_plus) {
-                    terms.accumulate(shared.a, shared.b, depth,
-                                     [](T a, T b, T least) { return MinProduct<T>::min_plus(a, b, least); });
+                    terms.template accumulate<1>(shared.a, shared.b, depth, [](T a, T b, T least) {
+                        return MinProduct<T>::min_plus(a, b, least);
+                    });
                 } else {
-                    terms.accumulate(shared.a, shared.b, depth,
-                                     [](T a, T b, T sum) { return MinProduct<T>::plus_min(a, b, sum); });
+                    terms.template accumulate<1>(shared.a, shared.b, depth,
+                                                 [](T a, T b, T sum) { return MinProduct<T>::plus_min(a, b, sum); });
                 }
                 barrier();
             }

@@ -40,11 +40,9 @@ struct Trsm {
                               args.alpha.get<T>(entry), args.counters ? args.counters + 1 + chain : nullptr};
             const bool is_needed = !(args.needed.get<T>(entry) == T{});
             for (i64 tile = first_tile; tile < end_tile; ++tile) {
-                if (!is_needed) {
-                    clear(args, panel, tile);
-                    continue;
-                }
-                solve(args, panel, tile, shared);
+                if (is_needed) solve(args, panel, tile, shared);
+                write_tile(args, panel, tile, is_needed, shared);
+                if (!is_needed) continue;
                 // The last tile comes after every wait on this counter, so it can reset it.
                 panel.progress ? signal(panel.progress, tile + 1 < tiles ? tile + 1 : 0) : barrier();
             }
@@ -79,33 +77,33 @@ private:
         return window(args.b, panel.b, tile * tile_m, panel.col).transposed();
     }
 
-    static void clear(const Args& args, const Panel& panel, i64 tile) {
-        const Window<T> b = tile_of_b(args, panel, tile);
-        SpreadX{{}, b.runs_down()}.write(b);
+    // From shared memory; zeros if it was not solved.
+    static void write_tile(const Args& args, const Panel& panel, i64 tile, bool is_solved, Shared& shared) {
+        Window<T> b = tile_of_b(args, panel, tile);
+        if (args.inverts) b.highest = args.unit_diagonal ? -1 : 0;
+        SpreadX x{};
+        if (is_solved) x.unstash(shared.x, b.runs_down());
+        SpreadX::write(b, [&](int i) { return x[i]; });
     }
 
     static void solve(const Args& args, const Panel& panel, i64 tile, Shared& shared) {
-        const Window<const T> diagonal = window(args.a, panel.a, tile * tile_m, tile * tile_m);
-        if (const int i = thread_index(); i < tile_m) {
-            const T* address = diagonal.corner + i * (diagonal.row_stride + diagonal.col_stride);
-            const bool is_one = args.unit_diagonal || i >= diagonal.rows;
-            shared.diagonal[i] = Pivot<T>::of(is_one ? convert<T>(1) : conjugate_if(diagonal.conjugate, load(address)));
-        }
-
         Results values;
         sum_solved_tiles(args, panel, tile, values, shared);
         values.for_each([&](T& value, int row, int col) {
             value = args.inverts ? convert<T>(row == col ? 1 : 0) : scaled(panel.alpha, shared.x.at[row][col]) - value;
         });
-        substitute(values, min(diagonal.rows, tile_m), shared);
+        substitute(values, min<i64>(args.b.rows - tile * tile_m, tile_m), shared);
 
         // Each thread overwrites the very elements that it read.
-        values.for_each([&](T value, int row, int col) { shared.x.at[row][col] = value; });
+        values.for_each([&](T value, int row, int col) { shared.x.at[row][col] = shared.diagonal[row].into(value); });
         barrier();
-        const Window<T> b = tile_of_b(args, panel, tile);
-        SpreadX x;
-        x.unstash(shared.x, b.runs_down());
-        x.write(b, [&](int col, int row) { return !args.inverts || row - col >= args.unit_diagonal; });
+    }
+
+    // One element for each of the first threads; 1 beyond the matrix.
+    static T load_diagonal(const Args& args, const Panel& panel, i64 tile) {
+        const i64 row = tile * tile_m + thread_index();
+        if (args.unit_diagonal || thread_index() >= tile_m || row >= args.a.rows) return convert<T>(1);
+        return load(panel.a + row * (args.a.row_stride + args.a.col_stride));
     }
 
     // Walks along a row of tiles, fetching each while the one before is multiplied. It ends with the diagonal tile of
@@ -113,20 +111,25 @@ private:
     static void sum_solved_tiles(const Args& args, const Panel& panel, i64 tile, Results& sums, Shared& shared) {
         SpreadA a;
         SpreadX x;
-        const auto fetch_x = [&](i64 step) {
-            x.template fetch<true>(tile_of_b(args, panel, step), [&](int, int) { return !args.inverts; });
-        };
+        const T diagonal = load_diagonal(args, panel, tile);
         for (i64 step = 0; step <= tile; ++step) {
             const bool is_diagonal = step == tile, must_wait = panel.progress && !is_diagonal;
-            a.fetch(window(args.a, panel.a, tile * tile_m, step * tile_m),
-                    [&](int row, int col) { return !is_diagonal || row > col; });
-            if (!must_wait) fetch_x(step);
-            if (step > 0) sums.add_product(shared.a, shared.x, tile_m);
+            Window<const T> next_a = window(args.a, panel.a, tile * tile_m, step * tile_m);
+            Window<T> next_x = tile_of_b(args, panel, step);
+            if (is_diagonal) next_a.lowest = 1;
+            if (args.inverts) next_x.rows = 0;
+            a.fetch(next_a);
+            if (!must_wait) x.template fetch<true>(next_x);
+            if (step > 0) {
+                sums.template add_product<4>(shared.a, shared.x, tile_m);
+            } else if (thread_index() < tile_m) {
+                shared.diagonal[thread_index()] = Pivot<T>::of(conjugate_if(args.a.conjugate, diagonal));
+            }
             barrier();
             a.stash(shared.a);
             if (must_wait) {
                 wait_for(panel.progress, step + 1);
-                fetch_x(step);
+                x.template fetch<true>(next_x);
             }
             x.stash(shared.x);
             barrier();
@@ -134,6 +137,7 @@ private:
     }
 
     // Row by row: its owner divides, the column's other threads get the quotient by a shuffle and update their rows.
+    // The rows themselves are left undivided, which spares every step a selection.
     static void substitute(Results& values, int rows, const Shared& shared) {
         constexpr int pack = Results::row_pack;
         const int first_lane = lane_index() - Results::row_thread();
@@ -151,7 +155,6 @@ private:
                     ANYBLAS_UNROLL
                     for (int j = 0; j < Results::cols; ++j) {
                         const T solved = shuffle(divisor.into(values.at[own][j]), first_lane + owner);
-                        if (Results::row_thread() == owner) values.at[own][j] = solved;
                         ANYBLAS_UNROLL
                         for (int i = group; i < Results::rows; ++i) {
                             // Rows above must stay as they are even if `solved` is infinite.

@@ -46,7 +46,7 @@ struct MatrixMap {
         gather(a, args.a, entry.a, row, col, count);
         gather(b, {args.b}, entry.b, row, col, count);
         T* c = entry.c + row + col * args.c.col_stride;
-        for (i64 i = 0; i < count; ++i) c[i] = entry.combined(args, row + i, col, a[i], b[i], read);
+        for (i64 i = 0; i < count; ++i) c[i] = entry.combined(args, a[i], b[i]);
     }
 
     static void gather(T* to, const Structured& from, const T* entry, i64 row, i64 col, i64 count) {

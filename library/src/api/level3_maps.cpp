@@ -71,11 +71,14 @@ rocblas_status dgmm(Handle& handle, const Call& call) {
 
     const bool is_left = call.side == rocblas_side_left;
     const Vector x = vector_of(call, call.x, is_left ? m : n);
+    const Matrix factors{x.data, m, n, is_left ? x.increment : 0, is_left ? 0 : x.increment};
     map_matrix(handle.context, {.alpha = Scalar::of(1),
                                 .a = {matrix_of(call, call.a, m, n)},
+                                .beta = Scalar::of(1),
+                                .b = factors,
                                 .c = matrix_of(call, call.c, m, n),
                                 .batch = call.batch,
-                                .factors = {x.data, m, n, is_left ? x.increment : 0, is_left ? 0 : x.increment}});
+                                .multiplies = true});
     return rocblas_status_success;
 }
 

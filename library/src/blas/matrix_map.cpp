@@ -12,7 +12,8 @@ i64 aligned_rows(Type type, i64 rows) { return round_up(rows, 16 / size_of(type)
 void map_matrix(Context& context, MatrixMapArgs args) {
     if (!args.c.is_column_major()) {
         args.a = args.a.transposed();
-        for (Matrix* matrix : {&args.b, &args.c, &args.factors}) *matrix = matrix->transposed();
+        args.b = args.b.transposed();
+        args.c = args.c.transposed();
     }
     const Problem problem{.operation = &matrix_map_operation(),
                           .types = Types::all(args.c.data.type),
