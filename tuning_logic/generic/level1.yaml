@@ -1,13 +1,14 @@
-# A unit holds at least four blocks, and so has 32 to 64 KiB in flight.
+# A unit has 32 to 64 KiB in flight. Fewer blocks are asked for where four would spill registers.
 format: 1
 targets: ["gfx*", "sm_*"]
 origin: {kind: modelled}
 solutions:
   copy: {kernel: map, types: [sss, ddd, ccc, zzz], layouts: [copy], threads: 256, blocks_per_unit: 4}
   swap: {kernel: map, types: [sss, ddd, ccc, zzz], layouts: [swap], threads: 256, accesses: 2, blocks_per_unit: 4}
-  scale: {kernel: map, types: [hhs, bbs, sss, ddd, ccc, zzz], layouts: [scale], threads: 256, blocks_per_unit: 4}
+  scale: {kernel: map, types: [hhs, bbs, sss, ddd], layouts: [scale], threads: 256, blocks_per_unit: 4}
+  scale_complex: {kernel: map, types: [ccc, zzz], layouts: [scale], threads: 256, blocks_per_unit: 3}
   axpy: {kernel: map, types: [hhs, bbs, sss, ddd, ccc, zzz], layouts: [axpy], threads: 256, accesses: 2, blocks_per_unit: 4}
-  rotate: {kernel: map, types: [hhs, bbs, sss, ddd, ccc, zzz], layouts: [rotate], threads: 256, accesses: 2, blocks_per_unit: 3}
+  rotate: {kernel: map, types: [hhs, bbs, sss, ddd, ccc, zzz], layouts: [rotate], threads: 256, accesses: 2, blocks_per_unit: 2}
   dot: {kernel: dot, types: [hhs, bbs, sss, sdd, ddd, ccc, zzz], threads: 256, accesses: 2, blocks_per_unit: 4}
   asum: {kernel: asum, types: [sss, ddd, css, zdd], threads: 256, blocks_per_unit: 4}
   nrm2: {kernel: nrm2, types: [sss, ddd, css, zdd], threads: 256, blocks_per_unit: 4}

@@ -185,9 +185,10 @@ struct Extreme {
     }
 
     void merge(const Extreme& other) {
-        const bool loses = other.key > key || (other.key == key && other.index < index);
-        key = loses ? other.key : key;
-        index = loses ? other.index : index;
+        if (other.key > key || (other.key == key && other.index < index)) {
+            key = other.key;
+            index = other.index;
+        }
     }
     template <class Output>
     void store_result(const ReduceArgs& args, i64 entry) const {

@@ -27,7 +27,7 @@ struct MapVectors {
                                            if (reads_y(kind)) group.read(ys, y, args.y.increment);
                                            map.template apply<T>([&](auto step) {
                                                ANYBLAS_UNROLL
-                                               for (int i = 0; i < Config::accesses; ++i) {
+                                               for (int i = 0; i < Group::count; ++i) {
                                                    ANYBLAS_UNROLL
                                                    for (int j = 0; j < Group::width; ++j)
                                                        step(xs[i].at[j], ys[i].at[j]);

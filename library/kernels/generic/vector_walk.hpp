@@ -82,7 +82,8 @@ void walk_vectors(const Share& share, const T* x, const Vector& x_view, const T*
         x_view.increment == 1 && y_view.increment == 1 && is_pack_aligned<width>(x) && is_pack_aligned<width>(y);
     const i64 packed = packs ? x_view.size & -width : 0;
     for_each_group<AccessGroup<T, Count, true>>(share, 0, packed, false, visit);
-    for_each_group<AccessGroup<T, Count, false>>(share, packed, x_view.size, in_sequence, visit);
+    constexpr int loose_count = sizeof(T) < 8 ? max(Count, 4) : Count;  // to keep enough bytes in flight
+    for_each_group<AccessGroup<T, loose_count, false>>(share, packed, x_view.size, in_sequence, visit);
 }
 
 }  // namespace anyblas::gpu

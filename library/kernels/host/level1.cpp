@@ -65,43 +65,47 @@ Kernel map_kernel(Isa isa) {
     });
 }
 
-// Part of an entry, made contiguous. It fits the level 1 cache, so that a second look at it is cheap.
-template <class Stored>
+// Elements of one entry that are added to a state together.
 struct Run {
-    static constexpr i64 capacity = 8192 / sizeof(Stored);
-
-    Stored *x, *y;
-    i64 first, size;
-
-    i64 reals() const { return size * reals_in<Stored>; }
+    i64 entry, first, size;
 };
 
 template <class Stored>
-Stored* gather(const Vector& vector, i64 entry, i64 first, i64 size, Stored* buffer) {
-    const i64 step = vector.increment;
-    Stored* from = vector.data.entry<Stored>(entry) + first * step;
-    if (step == 1) return from;
-    for (i64 i = 0; i < size; ++i) buffer[i] = from[i * step];
-    return buffer;
+Stored* start_of(const Vector& vector, Run run) {
+    return vector.data.entry<Stored>(run.entry) + run.first * vector.increment;
 }
 
+// Few enough for the level 1 cache, so that a second look at them is cheap.
+constexpr i64 gathered_bytes = 8192;
+
+// A run of x, copied if it is not contiguous.
+template <class Stored>
+struct Gathered {
+    Stored* x;
+    i64 reals;
+    alignas(64) Stored buffer[gathered_bytes / sizeof(Stored)];
+
+    Gathered(const Vector& vector, Run run) : x(start_of<Stored>(vector, run)), reals(run.size * reals_in<Stored>) {
+        const i64 step = vector.increment;
+        if (step == 1) return;
+        const Stored* from = std::exchange(x, buffer);
+        for (i64 i = 0; i < run.size; ++i) buffer[i] = from[i * step];
+    }
+};
+
 // add(state, args, run) takes in one run. Stretches are merged in order, whichever threads read them.
-template <class Stored, class Output, class State, bool reads_both = false, class Add>
+template <class Stored, class Output, class State, i64 run_bytes = gathered_bytes, class Add>
 Kernel reduce_kernel(Add add) {
     return kernel_taking<ReduceArgs>([add](const ReduceArgs& args, int threads) {
         const i64 stretches = stretches_per_entry(args.batch, threads);
         std::vector<State> partials(stretches > 1 ? args.batch * stretches : 0);
         for_each_stretch(args.batch, args.x.size, stretches, threads, [&](i64 item, i64 entry, Range elements) {
-            constexpr i64 capacity = Run<Stored>::capacity;
-            alignas(64) Stored x_buffer[capacity], y_buffer[reads_both ? capacity : 1];
+            constexpr i64 capacity = run_bytes / sizeof(Stored);
             // Long vectors are summed in three levels, or late terms would drown in the sum so far.
             constexpr i64 runs_per_sum = 1024;
             State state, recent;
             for (i64 first = elements.first, runs = 1; first < elements.end; first += capacity, ++runs) {
-                const i64 size = min(capacity, elements.end - first);
-                Stored* x = gather(args.x, entry, first, size, x_buffer);
-                add(recent, args,
-                    Run<Stored>{x, reads_both ? gather(args.y, entry, first, size, y_buffer) : x, first, size});
+                add(recent, args, Run{entry, first, min(capacity, elements.end - first)});
                 if (runs % runs_per_sum == 0) state.merge(std::exchange(recent, {}));
             }
             state.merge(recent);
@@ -115,19 +119,39 @@ Kernel reduce_kernel(Add add) {
     });
 }
 
+template <class T, class Stored>
+T strided_dot(const Stored* x, i64 x_step, const Stored* y, i64 y_step, i64 size, bool conjugate_x) {
+    const auto add = [&](T& sum, i64 i) {
+        sum = multiply_add(conjugate_if(conjugate_x, convert<T>(x[i * x_step])), convert<T>(y[i * y_step]), sum);
+    };
+    T even{}, odd{};
+    for (i64 i = 0; i + 1 < size; i += 2) {
+        add(even, i);
+        add(odd, i + 1);
+    }
+    if (size % 2 != 0) add(even, size - 1);
+    return even + odd;
+}
+
 template <class Stored, class Output, class T>
 Kernel dot_kernel(Isa isa) {
+    constexpr i64 run_bytes = 32768;
     const auto dot = ANYBLAS_FOR_ISA(isa, dot_run<T, Real<Stored>>);
-    return reduce_kernel<Stored, Output, Sum<T>, true>([dot](Sum<T>& sum, const ReduceArgs& args, Run<Stored> run) {
-        sum.merge({dot(parts_of(run.x), parts_of(run.y), run.reals(), args.x.conjugate)});
+    return reduce_kernel<Stored, Output, Sum<T>, run_bytes>([dot](Sum<T>& sum, const ReduceArgs& args, Run run) {
+        Stored *x = start_of<Stored>(args.x, run), *y = start_of<Stored>(args.y, run);
+        const i64 x_step = args.x.increment, y_step = args.y.increment;
+        sum.merge({x_step == 1 && y_step == 1
+                       ? dot(parts_of(x), parts_of(y), run.size * reals_in<Stored>, args.x.conjugate)
+                       : strided_dot<T>(x, x_step, y, y_step, run.size, args.x.conjugate)});
     });
 }
 
 template <class Stored, class R = Real<Stored>>
 Kernel asum_kernel(Isa isa) {
     const auto asum = ANYBLAS_FOR_ISA(isa, asum_run<R>);
-    return reduce_kernel<Stored, R, Sum<R>>([asum](Sum<R>& sum, const ReduceArgs& /*args*/, Run<Stored> run) {
-        sum.merge({asum(parts_of(run.x), run.reals())});
+    return reduce_kernel<Stored, R, Sum<R>>([asum](Sum<R>& sum, const ReduceArgs& args, Run run) {
+        const Gathered<Stored> gathered(args.x, run);
+        sum.merge({asum(parts_of(gathered.x), gathered.reals)});
     });
 }
 
@@ -135,11 +159,11 @@ template <class Stored, class R = Real<Stored>>
 Kernel norm_kernel(Isa isa) {
     using State = SumOfSquares<R>;
     const auto squares = ANYBLAS_FOR_ISA(isa, squares_run<R, Real<Stored>>);
-    return reduce_kernel<Stored, Real<Stored>, State>(
-        [squares](State& state, const ReduceArgs& /*args*/, Run<Stored> run) {
-            const R scale = state.add_or_find_scale(squares(parts_of(run.x), run.reals(), 1));
-            if (scale != 1) state.add_scaled(scale, squares(parts_of(run.x), run.reals(), scale));
-        });
+    return reduce_kernel<Stored, Real<Stored>, State>([squares](State& state, const ReduceArgs& args, Run run) {
+        const Gathered<Stored> gathered(args.x, run);
+        const R scale = state.add_or_find_scale(squares(parts_of(gathered.x), gathered.reals, 1));
+        if (scale != 1) state.add_scaled(scale, squares(parts_of(gathered.x), gathered.reals, scale));
+    });
 }
 
 // Only a run that holds a new best key is searched for its index.
@@ -147,14 +171,15 @@ template <class Stored, class R = Real<Stored>>
 Kernel extreme_kernel(Isa isa) {
     using State = Extreme<R>;
     const auto largest = ANYBLAS_FOR_ISA(isa, largest_key<Stored>);
-    return reduce_kernel<Stored, i64, State>([largest](State& state, const ReduceArgs& args, Run<Stored> run) {
-        if (run.first == 0) state = State::starting_with(run.x[0]);
+    return reduce_kernel<Stored, i64, State>([largest](State& state, const ReduceArgs& args, Run run) {
+        const Gathered<Stored> gathered(args.x, run);
+        if (run.first == 0) state = State::starting_with(gathered.x[0]);
         const i64 whole = run.size / key_grain * key_grain;
-        R best = largest(parts_of(run.x), whole * reals_in<Stored>, args.finds_smallest ? -1 : 1);
-        for (i64 i = whole; i < run.size; ++i) best = max(best, State::key_of(args, run.x[i]));
+        R best = largest(parts_of(gathered.x), whole * reals_in<Stored>, args.finds_smallest ? -1 : 1);
+        for (i64 i = whole; i < run.size; ++i) best = max(best, State::key_of(args, gathered.x[i]));
         if (best <= state.key) return;
         i64 at = 0;
-        while (at + 1 < run.size && State::key_of(args, run.x[at]) != best) ++at;
+        while (at + 1 < run.size && State::key_of(args, gathered.x[at]) != best) ++at;
         state = {best, run.first + at};
     });
 }

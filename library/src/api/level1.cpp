@@ -47,9 +47,9 @@ rocblas_status move(Handle& handle, const Call& call, MapKind kind) {
     return map(handle, call, kind);
 }
 
-// `args` has what sets one reduction apart from the others.
+// `is_variant` makes dot dotc, and iamax iamin.
 rocblas_status reduce(Handle& handle, const Call& call, Reduction reduction, std::string_view ex_types,
-                      ReduceArgs args = {}) {
+                      bool is_variant = false) {
     const bool is_dot = reduction == Reduction::dot;
     if (!call.result.data) return is_dot && call.batch <= 0 ? rocblas_status_success : rocblas_status_invalid_pointer;
     if (call.batch <= 0) return rocblas_status_success;
@@ -67,13 +67,8 @@ rocblas_status reduce(Handle& handle, const Call& call, Reduction reduction, std
     if (call.x.type != y.type || !has_types(call, call.x, call.result, ex_types)) return rocblas_status_not_implemented;
     if (!is_countable(call)) return rocblas_status_invalid_size;
 
-    const bool conjugate = args.x.conjugate;
-    args.x = walked(call, call.x);
-    args.x.conjugate = conjugate;
-    args.y = walked(call, y);
-    args.batch = call.batch;
-    args.results = call.result.data;
-    args.result_type = result_type;
+    ReduceArgs args{walked(call, call.x), walked(call, y), call.batch, call.result.data, result_type};
+    (is_dot ? args.x.conjugate : args.finds_smallest) = is_variant;
     anyblas::reduce(handle.context, reduction, args, memory_of(handle));
     return rocblas_status_success;
 }
@@ -152,7 +147,7 @@ rocblas_status rotmg(Handle& handle, const Call& call) {
 rocblas_status dot(Handle& handle, const Call& call) { return reduce(handle, call, Reduction::dot, dot_ex_types); }
 
 rocblas_status dotc(Handle& handle, const Call& call) {
-    return reduce(handle, call, Reduction::dot, dot_ex_types, {.x = {.conjugate = true}});
+    return reduce(handle, call, Reduction::dot, dot_ex_types, /*is_variant=*/true);
 }
 
 rocblas_status asum(Handle& handle, const Call& call) { return reduce(handle, call, Reduction::asum, {}); }
@@ -164,7 +159,7 @@ rocblas_status nrm2(Handle& handle, const Call& call) {
 rocblas_status iamax(Handle& handle, const Call& call) { return reduce(handle, call, Reduction::extreme, {}); }
 
 rocblas_status iamin(Handle& handle, const Call& call) {
-    return reduce(handle, call, Reduction::extreme, {}, {.finds_smallest = true});
+    return reduce(handle, call, Reduction::extreme, {}, /*is_variant=*/true);
 }
 
 }  // namespace anyblas::api

@@ -149,7 +149,7 @@ void rotate_modified(Context& context, const Vector& x, const Vector& y, i64 bat
     staging.wait();
 }
 
-void reduce(Context& context, Reduction reduction, ReduceArgs args, Memory results) {
+void reduce(Context& context, Reduction reduction, ReduceArgs& args, Memory results) {
     turn_forward(args.x, args.y);
     const Problem problem = problem_of(reduction, args);
     if (results == Memory::device || context.is_host()) return reduce_on_device(context, problem, args);

@@ -24,8 +24,8 @@ bool is_identity_rotm(const Batch& numbers, i64 batch);
 
 enum class Reduction { dot, asum, nrm2, extreme };
 
-// `args` needs no schedule and no scratch. Results in host memory are there on return.
-void reduce(Context& context, Reduction reduction, ReduceArgs args, Memory results);
+// Fills in the schedule and the scratch. Results in host memory are there on return.
+void reduce(Context& context, Reduction reduction, ReduceArgs& args, Memory results);
 void zero_results(Context& context, void* results, i64 bytes, Memory memory);
 
 void find_rotations(Context& context, const RotationArgs& args, Memory memory);
