@@ -45,6 +45,7 @@ struct StoredMatrix {
         return {data, rows, cols, below > 0 ? below : -1, below > 0 ? -1 : above, pitch, growth, kind};
     }
 
+    bool is_triangular() const { return rows == cols && (below <= 0 || above <= 0); }
     bool is_upper() const { return below <= 0; }
     i64 diagonals() const { return below + above + 1; }
     i64 column_start(i64 j) const { return j * pitch + growth * j * (j + 1) / 2; }

@@ -57,11 +57,16 @@ struct RankUpdateKernel {
     static void run(const Args& args, Shared& /*shared*/) {
         const Team team{args.team};
         const int height = team.down() * rows, width = team.across() * cols;
-        const i64 items = args.update.batch * args.tiles_down * args.tiles_across;
+        // The second half of the items are the tiles opposite those of the first. A triangle gets a grid for one half,
+        // so that each block meets one full tile and one empty one, and none idles.
+        const i64 tiles = args.tiles_down * args.tiles_across, half = (tiles + 1) >> 1;
+        const i64 items = args.update.batch * tiles, first_half = args.update.batch * half;
         for (i64 item = team.first_item_of_block() + team.index(); item < items; item += team.items_in_grid()) {
-            i64 entry = item;
-            const i64 row = take_coordinate(entry, args.tiles_down) * height;
-            const i64 col = take_coordinate(entry, args.tiles_across) * width;
+            const bool is_opposite = item >= first_half;
+            i64 entry = is_opposite ? item - first_half : item;
+            i64 tile = take_coordinate(entry, is_opposite ? tiles - half : half);
+            if (is_opposite) tile = tiles - 1 - tile;
+            const i64 row = take_coordinate(tile, args.tiles_down) * height, col = tile * width;
             if (args.update.a.rows_of({col, col + width}).within({row, row + height}).size() == 0) continue;
             update_patch(args.update, {args.team}, entry, row, col);
         }

@@ -24,7 +24,7 @@ Block block_of(const StoredMatrix& a, int share, int shares) {
     constexpr i64 row_grain = 64, col_grain = 4;
     if (a.rows > 4 * a.cols && a.diagonals() > a.cols)
         return {interval_of(a.rows, share, shares, row_grain), {0, a.cols}};
-    const bool is_triangle = (a.below <= 0 || a.above <= 0) && a.rows == a.cols && 2 * a.diagonals() > a.cols;
+    const bool is_triangle = a.is_triangular() && 2 * a.diagonals() > a.cols;
     if (!is_triangle || shares == 1) return {{0, a.rows}, interval_of(a.cols, share, shares, col_grain)};
     const auto from_tip = [&](int count) { return static_cast<i64>(a.cols * std::sqrt(1.0 * count / shares)); };
     if (a.is_upper()) return {{0, a.rows}, {from_tip(share), from_tip(share + 1)}};

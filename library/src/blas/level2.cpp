@@ -7,10 +7,9 @@ namespace anyblas {
 namespace {
 
 Problem problem_of(const Operation& operation, const StoredMatrix& a, i64 batch) {
-    const bool is_triangular = a.rows == a.cols && (a.below <= 0 || a.above <= 0);
     return {.operation = &operation,
             .types = Types::all(a.data.type),
-            .traits = is_triangular ? Problem::triangular : 0,
+            .traits = a.is_triangular() ? Problem::triangular : 0,
             .m = a.rows,
             .n = a.cols,
             .k = a.diagonals(),

@@ -12,7 +12,8 @@ void plan_update(const Problem& problem, const Solution& /*solution*/, const Mac
     const int across =
         bits_to_cover(problem.n, cols, level2_thread_bits - bits_to_cover(problem.m, rows, usual_down_bits));
     const int down = bits_to_cover(problem.m, rows, level2_thread_bits - across);
-    const i64 items = problem.batch * ceil_div(problem.m, rows << down) * ceil_div(problem.n, cols << across);
+    const i64 tiles = ceil_div(problem.m, rows << down) * ceil_div(problem.n, cols << across);
+    const i64 items = problem.batch * (problem.has(Problem::triangular) ? (tiles + 1) / 2 : tiles);
     plans.push_back(
         {.blocks = ceil_div(items, level2_threads >> (down + across)),
          .microseconds = machine.launch_microseconds + memory_microseconds(2 * stored_bytes(problem), machine),
