@@ -147,20 +147,22 @@ Verdict check_geam_ex(Operands& operands) {
     const Call& call = operands.source().call;
     const double alpha = operands[&Call::alpha].before(0, 0).real(), beta = operands[&Call::beta].before(0, 0).real();
     const bool is_min_plus = call.geam_operation == rocblas_geam_ex_operation_min_plus;
-    const auto scaled = [&](Slot slot, int operation, i64 row, i64 col, double scale) {
+    const Operand &left = operands[&Call::a], &right = operands[&Call::b], &c = operands[&Call::c];
+    const auto scaled = [](const Operand& operand, int operation, i64 row, i64 col, double scale) {
         if (operation != rocblas_operation_none) std::swap(row, col);
-        return scale == 0 ? 0 : scale * operands[slot].before(0, row, col).real();
+        return scale == 0 ? 0 : scale * operand.before(0, row, col).real();
     };
     Operand& d = operands[&Call::d];
     const ErrorBound bound(operands.source(), d.type(), is_min_plus ? 1 : call.k + 1);
     const double exact_up_to = operands.source().data == Data::integers ? std::ldexp(1.0, precision(d.type())) : 0;
     Verdict verdict;
+    const std::vector<i64> rows = sample_indices(operands, call.m, most_sampled / 8);
     for (const i64 col : sample_indices(operands, call.n, most_sampled / 8)) {
-        for (const i64 row : sample_indices(operands, call.m, most_sampled / 8)) {
-            double expected = scaled(&Call::c, rocblas_operation_none, row, col, beta), size = std::abs(expected);
+        for (const i64 row : rows) {
+            double expected = scaled(c, rocblas_operation_none, row, col, beta), size = std::abs(expected);
             for (i64 l = 0; l < call.k; ++l) {
-                const double a = scaled(&Call::a, call.trans_a, row, l, alpha);
-                const double b = scaled(&Call::b, call.trans_b, l, col, alpha);
+                const double a = scaled(left, call.trans_a, row, l, alpha);
+                const double b = scaled(right, call.trans_b, l, col, alpha);
                 expected = is_min_plus ? std::min(expected, a + b) : expected + std::min(a, b);
                 size = is_min_plus ? std::max(size, std::abs(a) + std::abs(b)) : size + std::abs(std::min(a, b));
             }

@@ -15,11 +15,15 @@ function(add_suite name device filter)
 endfunction()
 
 add_suite(host host "-*stress*")
+# These span gigabytes of addresses but touch a few pages.
+add_suite(host-far-offsets host "*stress_far_offsets*")
+# Argument checks and the _64 batch and _ex forms run the same code on every device.
+set(kernel_tests "*quick*-*bad_arg*:*batched_64:*_ex_64_*")
 foreach(isa avx2 generic)
-    add_suite(host-${isa} host:${isa} "*quick*")
+    add_suite(host-${isa} host:${isa} ${kernel_tests})
 endforeach()
 foreach(target gfx1010 gfx942)
-    add_suite(sim-${target} sim:${target} "*quick*")
+    add_suite(sim-${target} sim:${target} ${kernel_tests})
 endforeach()
 
 add_test(NAME exports COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-exports.sh ${CMAKE_NM} $<TARGET_FILE:anyblas>
