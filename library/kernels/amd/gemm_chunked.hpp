@@ -32,6 +32,7 @@ public:
         };
         if constexpr (size < 4) {
             constexpr int count = Loader::count, per_word = min(count, 4 / size);
+            static_assert((count & (count - 1)) == 0, "a thread must load a power of two of each tile");
             const auto across_k = [&](u32 outer, u32 k, const Word(&lines)[count]) {
                 ANYBLAS_UNROLL
                 for (int i = 0; i < width; ++i) {
