@@ -156,12 +156,22 @@ void Operand::write_diagonal() {
     const Shape& shape = use_.shape;
     const i64 run = shape.storage == Storage::packed ? 1 : shape.rows;  // of evenly spaced elements
     const i64 pitch = (run == 1 ? 1 : shape.offset(1, 1) - shape.offset(0, 0)) * element_bytes_;
+    // Each copy to a GPU takes as long as moving this many bytes, so many small ones go through one round trip.
+    constexpr i64 bytes_like_a_copy = 32768;
+    std::vector<char> whole(entries_ * (shape.rows / run) * bytes_like_a_copy > bytes_ ? bytes_ : 0);
+    if (!whole.empty()) memory_.read(0, whole.data(), bytes_);
     for (i64 entry = 0; entry < entries_; ++entry) {
-        for (i64 row = 0; row < shape.rows; row += run) {
-            memory_.write_spaced(index(entry, row, row) * element_bytes_, pitch, &diagonal_[row * element_bytes_],
-                                 element_bytes_, run);
+        for (i64 row = 0; row < shape.rows; row += whole.empty() ? run : 1) {
+            const i64 offset = index(entry, row, row) * element_bytes_;
+            const char* value = &diagonal_[row * element_bytes_];
+            if (whole.empty()) {
+                memory_.write_spaced(offset, pitch, value, element_bytes_, run);
+            } else {
+                std::copy_n(value, element_bytes_, &whole[offset]);
+            }
         }
     }
+    if (!whole.empty()) memory_.write(0, whole.data(), bytes_);
 }
 
 void Operand::reset() {

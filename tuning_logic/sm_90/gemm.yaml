@@ -9,16 +9,16 @@ solutions:
   half_256_pair: {kernel: gemm_wgmma, types: [hhs, bbs, hss, bss], tile_m: 128, tile_n: 256, tile_k: 64, stages: 4, threads: 384, cluster: 2}
   half_256: {kernel: gemm_wgmma, types: [hhs, bbs], tile_m: 128, tile_n: 256, tile_k: 64, stages: 4, threads: 384}
   half_192_pair: {kernel: gemm_wgmma, types: [hhs, bbs], tile_m: 128, tile_n: 192, tile_k: 64, stages: 4, threads: 384, cluster: 2}
-  half_128_turns_pair: {kernel: gemm_wgmma, types: [hhs, bbs], tile_m: 128, tile_n: 128, tile_k: 64, stages: 6, threads: 384, cluster: 2, ping_pong: 1}
   half_128_turns: {kernel: gemm_wgmma, types: [hhs, bbs, hss, bss], tile_m: 128, tile_n: 128, tile_k: 64, stages: 6, threads: 384, ping_pong: 1}
   half_128: {kernel: gemm_wgmma, types: [hhs, bbs], tile_m: 128, tile_n: 128, tile_k: 64, stages: 6, threads: 384}
   half_64x128: {kernel: gemm_wgmma, types: [hhs, bbs], tile_m: 64, tile_n: 128, tile_k: 64, stages: 8, threads: 256}
   half_64x64: {kernel: gemm_wgmma, types: [hhs, bbs, hss, bss], tile_m: 64, tile_n: 64, tile_k: 64, stages: 5, threads: 256, blocks_per_unit: 2}
-  half_64x32: {kernel: gemm_wgmma, types: [hhs, bbs], layouts: [any], tile_m: 64, tile_n: 32, tile_k: 128, stages: 4, threads: 256, blocks_per_unit: 2}
+  half_64x32: {kernel: gemm_wgmma, types: [hhs, bbs], tile_m: 64, tile_n: 32, tile_k: 128, stages: 4, threads: 256, blocks_per_unit: 2}
   half_64x16: {kernel: gemm_wgmma, types: [hhs, bbs, hss, bss], tile_m: 64, tile_n: 16, tile_k: 128, stages: 4, threads: 256, blocks_per_unit: 2}
 
   int8_256_pair: {kernel: gemm_wgmma, types: [qii], layouts: [TN], tile_m: 128, tile_n: 256, tile_k: 128, stages: 4, threads: 384, cluster: 2}
-  int8_128_turns: {kernel: gemm_wgmma, types: [qii], layouts: [TN], tile_m: 128, tile_n: 128, tile_k: 128, stages: 6, threads: 384, cluster: 2, ping_pong: 1}
+  int8_128_turns: {kernel: gemm_wgmma, types: [qii], layouts: [TN], tile_m: 128, tile_n: 128, tile_k: 128, stages: 6, threads: 384, ping_pong: 1}
+  int8_64x128: {kernel: gemm_wgmma, types: [qii], layouts: [TN], tile_m: 64, tile_n: 128, tile_k: 128, stages: 8, threads: 256}
   int8_64x32: {kernel: gemm_wgmma, types: [qii], layouts: [TN], tile_m: 64, tile_n: 32, tile_k: 256, stages: 4, threads: 256, blocks_per_unit: 2}
 
   # FP64 tensor cores.

@@ -6,7 +6,7 @@ hardware:
   compute_units: 132
   clock_mhz: 1980
   memory_gbs: 3350
-  cache_bytes_per_cycle: 40
+  cache_bytes_per_cycle: 46
   shared_bytes_per_unit: 232448
   latency_cycles: 1400
   launch_microseconds: 2

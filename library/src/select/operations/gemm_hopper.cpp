@@ -30,6 +30,8 @@ void plan_dmma(const Problem& problem, const Solution& solution, const Machine& 
     const double warps = kernel.math_threads / machine.wave_size;
     kernel.shared_bytes_per_k = warps * (solution.parameter("warp_m") + solution.parameter("warp_n")) *
                                 size_of(Type::f64) * (is_complex(problem.types.input) ? 2 : 1);
+    kernel.contention = 0.22;
+    if (problem.has(Problem::a_unaligned | Problem::b_unaligned)) kernel.load_cost = 2.5;
     plan_tiled_gemm(problem, solution, machine, kernel, plans);
 }
 
@@ -75,7 +77,11 @@ void plan_wgmma(const Problem& problem, const Solution& solution, const Machine&
         plan.repack_b = repack_b;
         plan.in_halves |= in_halves;
         plan.scratch_bytes += in_halves ? 0 : staged;
-        if (staged > 0) plan.microseconds += machine.launch_microseconds + 2 * staged / (machine.memory_gbs * 1e3);
+        if (staged == 0) continue;
+        // However short the kernels, the host takes this long to describe the operands and launch twice.
+        const double on_host = 4.5 * machine.launch_microseconds;
+        const double copying = machine.launch_microseconds + 2 * staged / (machine.memory_gbs * 1e3);
+        plan.microseconds = soft_max(plan.microseconds + copying, on_host);
     }
 }
 

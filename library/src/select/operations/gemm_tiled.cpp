@@ -59,7 +59,9 @@ public:
     double microseconds(i64 split) const {
         const double busy = waves(whole_tiles(split), steps_) + waves(split_items(split), ceil_div(steps_, split));
         const double traffic = memory_bytes() / (machine_.memory_gbs * 1e3) * machine_.clock_mhz;
-        const double cycles = soft_max(busy, traffic) + machine_.latency_cycles + summing(split, fan_in(split));
+        // Nothing hides the last epilogue, and the blocks of a cluster wait for each other at both ends.
+        const double ends = (kernel_.hides_epilogue ? 2 * epilogue(1) : 0) + machine_.latency_cycles * (kernel_.cluster > 1 ? 1.7 : 1);
+        const double cycles = soft_max(busy, traffic) + ends + summing(split, fan_in(split));
         return machine_.launch_microseconds + cycles / machine_.clock_mhz;
     }
 
@@ -99,8 +101,9 @@ private:
         const double math = double{1} * kernel_.tile_m * kernel_.tile_n * kernel_.tile_k *
                             (is_complex(types_.compute) ? 4 : 1) / kernel_.multiply_adds_per_cycle;
         const double shared = kernel_.shared_bytes_per_k * kernel_.tile_k / machine_.shared_bytes_per_cycle;
-        const double loads =
-            (rows + cols / kernel_.cluster) * kernel_.tile_k * size_of(types_.input) / machine_.cache_bytes_per_cycle;
+        // Zeros past the edge, and what a cluster shares, spare the cache but must still reach shared memory.
+        const double fetched = rows + cols / kernel_.cluster, filled = kernel_.tile_m + kernel_.tile_n;
+        const double loads = (0.4 * fetched + 0.6 * filled) * kernel_.load_cost * kernel_.tile_k * size_of(types_.input) / machine_.cache_bytes_per_cycle;
         const double bound = std::max({math, shared, loads});
         const double busy = bound + kernel_.contention * (math + shared + loads - bound);
 
@@ -111,12 +114,16 @@ private:
                              std::min(waves_each, 1.0);
         const double step = soft_max(resident * busy * issue, machine_.latency_cycles / kernel_.tiles_in_flight);
 
+        const double loop = steps * step, after = epilogue(resident);
+        return resident > 1 || kernel_.hides_epilogue ? soft_max(loop, after) + 0.25 * after : loop + after;
+    }
+
+    double epilogue(i64 resident) const {
         const bool reads_c = problem_.has(Problem::reads_c);
-        const double stores = rows * cols * size_of(types_.output) * (reads_c ? 2 : 1) *
+        const double elements = std::min<i64>(kernel_.tile_m, problem_.m) * std::min<i64>(kernel_.tile_n, problem_.n);
+        const double stores = elements * size_of(types_.output) * (reads_c ? 2 : 1) *
                               (problem_.has(Problem::d_unaligned) ? 2 : 1) / machine_.cache_bytes_per_cycle;
-        const double waits = machine_.latency_cycles * ((kernel_.persistent ? 0.25 : 1.5) + (reads_c ? 2 : 0));
-        const double loop = steps * step, epilogue = resident * stores + waits;
-        return resident > 1 || kernel_.hides_epilogue ? soft_max(loop, epilogue) + 0.25 * epilogue : loop + epilogue;
+        return resident * stores + machine_.latency_cycles * ((kernel_.persistent ? 0.25 : 1.5) + (reads_c ? 2 : 0));
     }
 
     double summing(i64 split, i64 children) const {
