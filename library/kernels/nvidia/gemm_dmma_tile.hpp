@@ -36,7 +36,8 @@ struct DmmaTile {
         const T* corner = operand.data + (k_major ? outer * operand.pitch + k : outer + k * operand.pitch);
         const int outer_left = min<i64>(operand.extent - outer, Outer), k_left = min<i64>(k_end - k, Depth);
         const int length = (k_major ? k_left : outer_left) * sizeof(T), lines = k_major ? outer_left : k_left;
-        if (is_pack_aligned<pack_width<T>>(corner, operand.pitch)) {
+        // A wide copy that is partly filled with zeros still counts as reading all 16 bytes.
+        if (is_pack_aligned<pack_width<T>>(corner, operand.pitch) && length % 16 == 0) {
             copy_pieces<16>(corner, operand.pitch, k_major, length, lines);
         } else {
             copy_pieces<sizeof(Real<T>)>(corner, operand.pitch, k_major, length, lines);

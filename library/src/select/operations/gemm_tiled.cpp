@@ -60,7 +60,8 @@ public:
         const double busy = waves(whole_tiles(split), steps_) + waves(split_items(split), ceil_div(steps_, split));
         const double traffic = memory_bytes() / (machine_.memory_gbs * 1e3) * machine_.clock_mhz;
         // Nothing hides the last epilogue, and the blocks of a cluster wait for each other at both ends.
-        const double ends = (kernel_.hides_epilogue ? 2 * epilogue(1) : 0) + machine_.latency_cycles * (kernel_.cluster > 1 ? 1.7 : 1);
+        const double ends =
+            (kernel_.hides_epilogue ? 2 * epilogue(1) : 0) + machine_.latency_cycles * (kernel_.cluster > 1 ? 1.7 : 1);
         const double cycles = soft_max(busy, traffic) + ends + summing(split, fan_in(split));
         return machine_.launch_microseconds + cycles / machine_.clock_mhz;
     }
@@ -103,7 +104,8 @@ private:
         const double shared = kernel_.shared_bytes_per_k * kernel_.tile_k / machine_.shared_bytes_per_cycle;
         // Zeros past the edge, and what a cluster shares, spare the cache but must still reach shared memory.
         const double fetched = rows + cols / kernel_.cluster, filled = kernel_.tile_m + kernel_.tile_n;
-        const double loads = (0.4 * fetched + 0.6 * filled) * kernel_.load_cost * kernel_.tile_k * size_of(types_.input) / machine_.cache_bytes_per_cycle;
+        const double loads = (0.4 * fetched + 0.6 * filled) * kernel_.load_cost * kernel_.tile_k *
+                             size_of(types_.input) / machine_.cache_bytes_per_cycle;
         const double bound = std::max({math, shared, loads});
         const double busy = bound + kernel_.contention * (math + shared + loads - bound);
 

@@ -22,7 +22,7 @@ struct TiledKernel {
     double shared_bytes_per_k = 0;       // that a block reads from shared memory
     // The share of the time on shared memory and on loads that adds to the arithmetic instead of hiding behind it.
     double contention = 0.15;
-    double load_cost = 1;  // relative to wide, aligned loads
+    double load_cost = 1;     // relative to wide, aligned loads
     int tiles_in_flight = 1;  // loads that are under way while a block computes
     int cluster = 1;          // blocks, stacked along m, that work as one and share their tile of B
     bool persistent = false;  // one wave of blocks loops over the work, and loads ahead across tiles
