@@ -2,8 +2,8 @@ cmake_minimum_required(VERSION 3.22)
 project(anyblas VERSION 0.1.0 DESCRIPTION "A BLAS with rocBLAS's C API for any GPU, and for the CPU" LANGUAGES C CXX)
 
 set(ANYBLAS_TARGETS "" CACHE STRING "GPU ISAs to build catalogs for, such as gfx1010;sm_90; or all, or none. Empty: this machine's")
-option(ANYBLAS_BUILD_CLIENTS "Build anyblas-bench, anyblas-info and anyblas-tune" OFF)
-option(ANYBLAS_BUILD_TESTS "Build anyblas-test and the simulator; implies the clients" OFF)
+option(ANYBLAS_BUILD_CLIENTS "Build anyblas-bench, anyblas-info, anyblas-tune and the simulator" OFF)
+option(ANYBLAS_BUILD_TESTS "Build the tests; implies the clients" OFF)
 option(ANYBLAS_WERROR "Treat warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)

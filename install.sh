@@ -7,7 +7,7 @@ usage() {
 Usage: ./install.sh [options]
 
   -d, --dependencies       install what this build needs (apt; this step alone needs root)
-  -c, --clients            also build anyblas-bench, anyblas-info and anyblas-tune
+  -c, --clients            also build anyblas-bench, anyblas-info, anyblas-tune and the simulator
   -i, --install            install after building
       --prefix DIR         where to install (default /usr/local)
   -a, --architecture LIST  GPU ISAs to build for: "gfx1010;sm_90", all or none (default: this machine's)
@@ -56,8 +56,8 @@ newest_version() { sed -nE 's/^clang(\+\+)?-([0-9]+)( .*)?$/\2/p' | sort -n | ta
 needed_packages() {
     local clang=$1 msgpack=$2
     echo "clang$clang" "lld$clang" cmake ninja-build pkg-config libfmt-dev libyaml-cpp-dev libzstd-dev "$msgpack"
-    [[ $clients == OFF ]] || echo libcli11-dev libblis-serial-dev
-    [[ $tests == OFF ]] || echo gcc make "llvm$clang" "libclang-rt$clang-dev" libgtest-dev libgmock-dev libboost-context-dev
+    [[ $clients == OFF ]] || echo libcli11-dev libblis-serial-dev libboost-context-dev
+    [[ $tests == OFF ]] || echo gcc make "llvm$clang" "libclang-rt$clang-dev" libgtest-dev libgmock-dev
 }
 
 install_dependencies() {
@@ -97,7 +97,7 @@ cmake -S "$source_dir" -B "$build_dir" -G Ninja -DCMAKE_BUILD_TYPE=Release -DCMA
     -DANYBLAS_TARGETS="$targets" -DANYBLAS_BUILD_CLIENTS=$clients -DANYBLAS_BUILD_TESTS=$tests
 cmake --build "$build_dir"
 
-[[ $tests == OFF ]] || ctest --test-dir "$build_dir" --output-on-failure --no-tests=error
+[[ $tests == OFF ]] || ctest --test-dir "$build_dir" -j "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" --output-on-failure --no-tests=error
 [[ $bench == OFF ]] ||
     "$build_dir/bin/anyblas-bench" -f gemm -r f32_r -m 2048 -n 2048 -k 2048 --lda 2048 --ldb 2048 --ldc 2048 -v 1
 [[ $install == OFF ]] || cmake --install "$build_dir"

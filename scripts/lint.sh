@@ -19,7 +19,7 @@ if $installs; then
 fi
 
 git ls-files -z '*.c' '*.h' '*.cpp' '*.hpp' '*.cu' | xargs -0 "clang-format-$version" --dry-run --Werror
-git ls-files -z '*.sh' .ci/run | xargs -0 shellcheck
+git ls-files -z '*.sh' .ci/run | xargs -0 shellcheck -x
 
 tidy() { xargs -r -d '\n' -n 1 -P "$(nproc)" "clang-tidy-$version" --quiet "$@"; }
 git ls-files '*.c' '*.cpp' | while read -r file; do

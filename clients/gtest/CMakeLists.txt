@@ -1,7 +1,7 @@
 find_package(GTest REQUIRED)
 file(GLOB test_sources CONFIGURE_DEPENDS *.cpp)
 add_executable(anyblas-test ${test_sources})
-target_link_libraries(anyblas-test PRIVATE anyblas_clients GTest::gtest)
+target_link_libraries(anyblas-test PRIVATE anyblas_clients anyblas_logic GTest::gtest)
 target_compile_definitions(anyblas-test PRIVATE ROCBLAS_BETA_FEATURES_API ROCBLAS_NO_DEPRECATED_WARNINGS)
 # The work is done in anyblas_clients and the library.
 target_compile_options(anyblas-test PRIVATE ${unoptimised_options})
@@ -29,3 +29,11 @@ endforeach()
 add_test(NAME exports COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-exports.sh ${CMAKE_NM} $<TARGET_FILE:anyblas>
     $<TARGET_FILE:anyblas-test>)
 add_test(NAME bench COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-bench.sh $<TARGET_FILE:anyblas-bench>)
+add_test(NAME selection COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-selection.sh ${PROJECT_BINARY_DIR})
+
+add_executable(anyblas-exit-order exit_order.c)
+target_link_libraries(anyblas-exit-order PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+target_include_directories(anyblas-exit-order PRIVATE $<TARGET_PROPERTY:anyblas,INTERFACE_INCLUDE_DIRECTORIES>)
+add_dependencies(anyblas-exit-order anyblas)
+add_test(NAME exit-order COMMAND anyblas-exit-order $<TARGET_FILE:anyblas>)
+set_tests_properties(exit-order PROPERTIES ENVIRONMENT ANYBLAS_DEVICE=host)

@@ -74,6 +74,17 @@ TEST(hard_cases, pre_checkin_gemm_long_sum_is_shared_out) {
     }
 }
 
+// Where a GPU stages unaligned operands in scratch, these need several times the room there is.
+TEST(hard_cases, pre_checkin_gemm_larger_than_its_workspace) {
+    Session cramped;
+    ASSERT_EQ(rocblas_set_device_memory_size(cramped.handle(), 3 << 20), rocblas_status_success);
+    for (const char* line : {"-f gemm_ex -r h --compute_type s -m 1501 -n 1303 -k 1001 --beta 1",
+                             "-f gemm_ex --a_type i8_r --b_type i8_r -r i32_r -m 601 -n 3003 -k 1999 --transposeB T",
+                             "-f gemm_batched_ex -r h --compute_type s -m 201 -n 303 -k 401 --batch_count 21"}) {
+        EXPECT_TRUE(is_right(parse_case(line), Placement::periodic, {}, cramped));
+    }
+}
+
 TEST(hard_cases, quick_gemm_graph_capture) {
     if (!session().is_cuda()) GTEST_SKIP() << "needs a cuda device";
     // The second needs scratch.

@@ -20,6 +20,9 @@ install(TARGETS anyblas-simulator DESTINATION ${CMAKE_INSTALL_LIBDIR}/anyblas)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/library/kernels ${CMAKE_CURRENT_SOURCE_DIR}
     DESTINATION ${CMAKE_INSTALL_LIBDIR}/anyblas FILES_MATCHING PATTERN *.hpp PATTERN host EXCLUDE PATTERN test EXCLUDE)
 
+if(NOT ANYBLAS_BUILD_TESTS)
+    return()
+endif()
 # The sanitizer is only linked: the simulator then compiles its kernels with it.
 find_package(GTest REQUIRED)
 add_library(simulator_tests OBJECT test/simulator_test.cpp)

@@ -31,7 +31,9 @@ Word load_coherent(const Word* address) {
     return *(const volatile Global<Word>*)address;
 }
 
-inline u32 counter_add(u32* counter, u32 amount) { return __nvvm_atom_add_gen_i(reinterpret_cast<int*>(counter), amount); }
+inline u32 counter_add(u32* counter, u32 amount) {
+    return __nvvm_atom_add_gen_i(reinterpret_cast<int*>(counter), amount);
+}
 inline u32 counter_load(const u32* counter) { return load_coherent(counter); }
 inline void counter_store(u32* counter, u32 value) { *(volatile Global<u32>*)counter = value; }
 
@@ -70,10 +72,10 @@ extern __attribute__((shared, aligned(1024))) char dynamic_shared[];
 #endif
 
 // Shared memory is dynamic, as static memory stops at 48 KiB. The catalog compiler reads its size from the PTX.
-#define ANYBLAS_KERNEL(name, Kernel, Config)                                                                    \
+#define ANYBLAS_KERNEL(name, Kernel, Config)                                                                      \
     extern "C" __attribute__((device, used)) const unsigned name##_shared_bytes = sizeof(Kernel<Config>::Shared); \
-    extern "C" __attribute__((global, launch_bounds(Config::threads, Config::blocks_per_unit))) void name(      \
-        const ANYBLAS_IN_PLACE Kernel<Config>::Args args) {                                                     \
-        if constexpr (!anyblas::gpu::waits_itself<Kernel<Config>>) anyblas::gpu::wait_for_earlier_kernels();    \
-        Kernel<Config>::run(args, *reinterpret_cast<Kernel<Config>::Shared*>(anyblas::gpu::dynamic_shared));    \
+    extern "C" __attribute__((global, launch_bounds(Config::threads, Config::blocks_per_unit))) void name(        \
+        const ANYBLAS_IN_PLACE Kernel<Config>::Args args) {                                                       \
+        if constexpr (!anyblas::gpu::waits_itself<Kernel<Config>>) anyblas::gpu::wait_for_earlier_kernels();      \
+        Kernel<Config>::run(args, *reinterpret_cast<Kernel<Config>::Shared*>(anyblas::gpu::dynamic_shared));      \
     }

@@ -11,7 +11,8 @@
 
 namespace anyblas {
 
-// Written as three letters, such as "hhs": h f16, b bf16, s f32, d f64, c and z their complex forms, q i8, i i32, l i64.
+// Written as three letters, such as "hhs": h f16, b bf16, s f32, d f64, c and z their complex forms, q i8, i i32, l
+// i64.
 struct Types {
     Type input = Type::none, output = Type::none, compute = Type::none;
 

@@ -1,0 +1,153 @@
+// Logic files, catalogs and the ranking of solutions. None of it needs a device.
+#include <gtest/gtest.h>
+#include <unistd.h>
+
+#include <filesystem>
+#include <fstream>
+
+#include "runtime/error.hpp"
+#include "select/catalog.hpp"
+#include "select/operations/gemm.hpp"
+#include "select/ranking.hpp"
+
+namespace anyblas {
+namespace {
+
+constexpr std::string_view good_logic = R"(format: 1
+targets: [gfx10*]
+origin: {kind: measured, device: A card, date: 2026-01-01}
+hardware: {compute_units: 20, rates: {vector_s: 128}}
+solutions:
+  large: {kernel: gemm_vector, types: [sss], layouts: [NN, NT], tile_m: 128, tile_n: 128, tile_k: 8, thread_m: 8, thread_n: 8, threads: 256}
+  small: {kernel: gemm_vector, types: sss, tile_m: 32, tile_n: 32, tile_k: 8, thread_m: 4, thread_n: 4, threads: 64}
+sizes:
+  - {types: sss, layout: NN, m: 2560, n: 2560, k: 512, solution: small, gflops: 1234}
+)";
+
+LogicFile read_text(std::string_view text) {
+    const std::string path = testing::TempDir() + "logic-" + std::to_string(getpid()) + ".yaml";
+    std::ofstream(path, std::ios::binary) << text;
+    const std::shared_ptr<void> removes(nullptr, [&](void*) { std::filesystem::remove(path); });
+    return read_logic(path, "test.yaml");
+}
+
+std::string edited(std::string_view from, std::string_view to) {
+    std::string text(good_logic);
+    return text.replace(text.find(from), from.size(), to);
+}
+
+template <class Action>
+std::string failure_of(Action action) {
+    try {
+        action();
+    } catch (const Error& error) {
+        return error.what();
+    }
+    return "";
+}
+
+std::string catalog_bytes(std::string_view logic) {
+    return serialize({"gfx1010", "abi", read_text(logic).logic, {{compress("code")}}});
+}
+
+TEST(logic, quick_expands_types_and_layouts) {
+    const LogicFile file = read_text(good_logic);
+    ASSERT_EQ(file.logic.solutions.size(), 3U);
+    EXPECT_EQ(file.logic.solutions[1].spec.symbol, "gemm_vector_sss_NT_128_128_8_8_8_256_4_1");
+    EXPECT_EQ(file.logic.solutions[2].spec.layout, any_layout);
+    EXPECT_TRUE(file.specificity("gfx1010"));
+    EXPECT_FALSE(file.specificity("gfx906"));
+}
+
+TEST(logic, quick_reads_alike_however_it_was_saved) {
+    std::string saved = "\xEF\xBB\xBF# a comment\r\n\r\n";
+    for (const char letter : good_logic) saved += letter == '\n' ? "  \r\n" : std::string(1, letter);
+    EXPECT_EQ(catalog_bytes(saved), catalog_bytes(good_logic));
+}
+
+TEST(logic, quick_mistakes_are_named_with_their_line) {
+    const std::array<const char*, 3> mistakes[] = {
+        {"format: 1", "format: 2", ".yaml:1: format 2 is newer"},
+        {"targets:", "target:", ".yaml:2: unknown key 'target'"},
+        {"kind: measured", "kind: guessed", ".yaml:3: kind must be measured or modelled"},
+        {"kind: measured", "kind: modelled", ".yaml:9: only a measured file"},
+        {"compute_units: 20", "compute_units: -1", ".yaml:4: compute_units must be a positive number"},
+        {"gemm_vector", "gemm_vectr", ".yaml:6: there is no kernel 'gemm_vectr'"},
+        {"[sss]", "[ssz]", ".yaml:6: gemm_vector has no types 'ssz'"},
+        {"NT]", "NC]", ".yaml:6: gemm has no layout 'NC'"},
+        {"tile_m: 32", "tile_m: 32.5", ".yaml:7: tile_m must be a whole number"},
+        {"tile_m: 32", "tile_m: 032", ".yaml:7: tile_m must be a whole number"},
+        {"tile_m: 32, ", "", ".yaml:7: 'tile_m' is missing"},
+        {"small:", "large:", ".yaml:7: 'large' appears twice"},
+        {"solution: small", "solution: tiny", ".yaml:9: this file has no solution 'tiny'"},
+        {"[NN, NT]", "[NN, NT", ".yaml:6: "},
+    };
+    for (const auto& mistake : mistakes) {
+        const std::string message = failure_of([&] { read_text(edited(mistake[0], mistake[1])); });
+        EXPECT_NE(message.find(mistake[2]), std::string::npos) << mistake[1] << " gave: " << message;
+    }
+}
+
+TEST(catalog, quick_keeps_all_that_it_is_given) {
+    const std::string bytes = catalog_bytes(good_logic);
+    const Catalog catalog = parse_catalog(bytes);
+    EXPECT_EQ(serialize(catalog), bytes);
+    EXPECT_EQ(decompress(catalog.modules.at(0).at(0)), "code");
+    EXPECT_EQ(catalog.logic.sizes.at(0).problem.m, 2560);
+    EXPECT_EQ(catalog.logic.hardware.at("rates.vector_s"), 128);
+}
+
+TEST(catalog, quick_is_refused_wherever_it_is_cut) {
+    const std::string bytes = catalog_bytes(good_logic);
+    for (size_t size = 0; size < bytes.size(); ++size) {
+        EXPECT_NE(failure_of([&] { parse_catalog(bytes.substr(0, size)); }), "") << size;
+    }
+}
+
+class ranking : public testing::Test {
+protected:
+    // The tile height of the measured winner; 0 if the cost model is left to decide.
+    int measured_tile(i64 m, i64 n, i64 k) const {
+        const Problem problem{&gemm_operation(), Types::all(Type::f32), 0, 0, m, n, k};
+        const Ranking ranker(logic.solutions, machine);
+        const auto measured = ranker.measured(problem, ranker.candidates(problem), logic.sizes);
+        return measured ? measured->winner.plan.tile_m : 0;
+    }
+
+    Logic logic = read_text(good_logic).logic;
+    Machine machine{20, 32, 1700, 450, 32, 128, 65536, 65536, 2048, 800, 4, {{"vector_s", 128}}};
+};
+
+TEST_F(ranking, quick_entry_decides_at_and_near_its_size_only) {
+    EXPECT_EQ(measured_tile(2560, 2560, 512), 32);
+    EXPECT_EQ(measured_tile(2550, 2560, 504), 32);
+    EXPECT_EQ(measured_tile(2560, 2560, 2048), 0);
+}
+
+TEST_F(ranking, quick_winner_that_is_gone_maps_to_the_nearest) {
+    logic.solutions.pop_back();
+    EXPECT_EQ(measured_tile(2560, 2560, 512), 128);
+}
+
+TEST_F(ranking, quick_long_sum_is_split_only_with_scratch) {
+    Problem problem{&gemm_operation(), Types::all(Type::f32), 0, 0, 32, 32, 1 << 20};
+    const Ranking ranker(logic.solutions, machine);
+    EXPECT_EQ(ranker.candidates(problem).front().plan.split, 1);
+    problem.scratch_limit = 1 << 20;
+    EXPECT_GE(ranker.candidates(problem).front().plan.split, 20);
+}
+
+TEST(divisor, quick_is_exact_up_to_31_bits) {
+    constexpr u32 most = 0x7fffffff;
+    for (const u32 divisor : {1U, 2U, 3U, 7U, 132U, 65535U, 65537U, 0x40000001U, most}) {
+        for (const u32 dividend :
+             {0U, divisor - 1, divisor, most / divisor * divisor - 1, most / divisor * divisor, most}) {
+            const auto [quotient, remainder] = Divisor(divisor).divide(dividend);
+            EXPECT_EQ(quotient, dividend / divisor);
+            EXPECT_EQ(remainder, dividend % divisor);
+        }
+    }
+}
+
+}  // namespace
+}  // namespace anyblas
