@@ -138,6 +138,20 @@ void run_trials(const Solution& solution, const std::vector<Trial>& trials, bool
     EXPECT_GT(runs, 0) << "none of these shapes suits the solution";
 }
 
+// Large results are checked on a sample, which a rare race slips through. So all bits of several runs are compared,
+// on a GPU whose every unit is busy loading, multiplying and storing at once.
+void expect_same_bits_under_load(const Solution& solution) {
+    const Tile t = tile_of(solution);
+    const Trial trial{2 * t.m, session().info().compute_units * t.n, pipeline_stages * t.k, 6, reads_c | random_data};
+    Case test = make_case(solution.spec.types, trial,
+                          solution.spec.layout == any_layout ? static_cast<int>(GemmLayout::tn) : solution.spec.layout);
+    const std::vector<int> indices = indices_of(solution, test);
+    if (indices.empty()) return;
+    test.call.algo = rocblas_gemm_algo_solution_index;
+    test.call.solution_index = indices.front();
+    EXPECT_TRUE(is_repeatable(test));
+}
+
 // The rest, which compute in more precision than their inputs have, serve only syrk_ex and herk_ex.
 bool has_gemm_ex(const Types& types) {
     return std::ranges::any_of(all_variants(), [&](const Variant& variant) {
@@ -155,8 +169,10 @@ const TestFamily solution_tests([] {
         if (solution.operation->name != "gemm" || !has_gemm_ex(solution.spec.types)) continue;
         add_test("_/gemm_solutions", "blas3/quick_" + solution.spec.symbol,
                  [&] { run_trials(solution, edge_trials(tile_of(solution)), false); });
-        add_test("_/gemm_solutions", "blas3/pre_checkin_" + solution.spec.symbol,
-                 [&] { run_trials(solution, wave_trials(tile_of(solution)), true); });
+        add_test("_/gemm_solutions", "blas3/pre_checkin_" + solution.spec.symbol, [&] {
+            run_trials(solution, wave_trials(tile_of(solution)), true);
+            if (session().is_gpu()) expect_same_bits_under_load(solution);
+        });
     }
 });
 

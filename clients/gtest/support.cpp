@@ -126,7 +126,8 @@ const std::vector<Variant>& all_variants() {
             const std::string name = std::string(function.name).substr(std::size("rocblas"));
             if (*function.types != 0) all.push_back({Case(function), name});
             std::istringstream words(type_combinations(function.statement));
-            for (std::string types; words >> types;) all.push_back({Case(function, types), name + "_" + types});
+            for (std::string types; words >> types;)
+                all.push_back({Case(function, types), fmt::format("{}_{}", name, types)});
         }
         return all;
     }();
@@ -141,6 +142,24 @@ testing::AssertionResult is_right(const Case& test, Placement placement, const E
     const bool is_starved = !rocblas_is_managing_device_memory(on.handle());
     return testing::AssertionFailure() << fmt::format("{}{}\n  anyblas-bench {}{} -v 1", failure, kernels_of(on, test),
                                                       test.bench_line(), is_starved ? " --workspace 1" : "");
+}
+
+testing::AssertionResult is_repeatable(const Case& test) {
+    constexpr int runs = 4;
+    Operands operands(session(), test);
+    std::vector<char> first;
+    for (int run = 0; run < runs; ++run) {
+        const Verdict verdict = run_and_check(operands);
+        if (!verdict.is_right()) return testing::AssertionFailure() << verdict.failure << "\n" << test.bench_line();
+        const auto written =
+            std::ranges::find_if(operands.all(), [](const Operand& one) { return one.use().is_written; });
+        std::vector<char> bits = written->contents();
+        if (run == 0)
+            first = std::move(bits);
+        else if (bits != first)
+            return testing::AssertionFailure() << "two runs differ\n" << test.bench_line();
+    }
+    return testing::AssertionSuccess();
 }
 
 void fill(Operand& operand, const std::vector<Value>& values, i64 entries) {

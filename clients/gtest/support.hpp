@@ -44,6 +44,9 @@ using Edit = std::function<void(Operands&)>;
 testing::AssertionResult is_right(const Case& test, Placement placement = Placement::guarded, const Edit& edit = {},
                                   Session& on = session());
 
+// For a large case: the result is right on a sample, and several runs leave the same bits in all of it.
+testing::AssertionResult is_repeatable(const Case& test);
+
 // Entry by entry, column by column, over the stored elements. The values repeat if they run out.
 void fill(Operand& operand, const std::vector<Value>& values, i64 entries = 1);
 std::vector<Value> results(Operand& operand, i64 entries = 1);

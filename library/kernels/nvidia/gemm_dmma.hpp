@@ -119,6 +119,9 @@ private:
                     for (u32 run = 0; run < tile_k / run_k; ++run) {
                         multiply<AKMajor, BKMajor>(args.signs, shared.stage[ring.stage()], corner, run * run_k, wide);
                     }
+                    // An arrival alone does not wait for the loads before it, which the copy engine could then
+                    // overtake.
+                    order_with_copy_engine();
                     ring.empty().arrive();
                 }
             });

@@ -84,7 +84,7 @@ private:
             } else {
                 stage_words(buffer, sums + chunk * chunk_sums, alpha);
             }
-            show_to_copy_engine();
+            order_with_copy_engine();
             // Frees the next chunk's buffer, so that one barrier a chunk is enough.
             if (team_.rank() == 0) wait_for_store_groups<buffers - 2>();
             team_.sync();

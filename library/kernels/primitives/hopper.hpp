@@ -122,8 +122,8 @@ void load_box(u32 to, const TensorMap& map, BoxPlace at, PhaseBarrier& landed) {
     }
 }
 
-// Each thread that wrote shared memory calls this before the barrier after which the copy engine reads it.
-inline void show_to_copy_engine() { asm volatile("fence.proxy.async.shared::cta;" ::: "memory"); }
+// Each thread that wrote or read shared memory calls this before the barrier that hands it to the copy engine.
+inline void order_with_copy_engine() { asm volatile("fence.proxy.async.shared::cta;" ::: "memory"); }
 
 inline void store_box(const TensorMap& map, BoxPlace at, u32 from) {
     asm volatile("cp.async.bulk.tensor.3d.global.shared::cta.bulk_group [%0, {%1, %2, %3}], [%4];" ::"l"(&map),
