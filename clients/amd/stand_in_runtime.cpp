@@ -131,8 +131,8 @@ int hipFree(char* memory) {
 }
 int hipPointerGetAttributes(const char** attributes, const char* address) {
     std::memset(static_cast<void*>(attributes), 0, 32);
-    auto block = allocations.upper_bound(address);
-    if (block == allocations.begin() || (--block, address >= block->first + block->second)) {
+    const auto block = std::make_reverse_iterator(allocations.upper_bound(address));
+    if (block == allocations.rend() || address >= block->first + block->second) {
         return finish(is_before(6, 0) ? invalid_value : 0);
     }
     attributes[1] = address;

@@ -32,7 +32,8 @@ struct Library {
         std::string errors;
         for (const std::string& candidate : names) {
             name = candidate;
-            if ((handle = dlopen(name.c_str(), RTLD_NOW | RTLD_LOCAL))) return;
+            handle = dlopen(name.c_str(), RTLD_NOW | RTLD_LOCAL);
+            if (handle != nullptr) return;
             errors += fmt::format("\n  {}", dlerror());
         }
         throw std::runtime_error("cannot open the peer; --peer-library names its file" + errors);

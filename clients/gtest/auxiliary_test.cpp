@@ -56,7 +56,8 @@ TEST(auxiliary, quick_status_names) {
     EXPECT_STREQ(rocblas_status_to_string(success), "rocblas_status_success");
     EXPECT_STREQ(rocblas_status_to_string(rocblas_status_size_query_mismatch), "rocblas_status_size_query_mismatch");
     EXPECT_STREQ(rocblas_status_to_string(rocblas_status_arch_mismatch), "rocblas_status_arch_mismatch");
-    const auto by_integer = reinterpret_cast<const char* (*)(int)>(reinterpret_cast<void*>(rocblas_status_to_string));
+    const auto by_integer =
+        reinterpret_cast<const char* (*)(int)>(reinterpret_cast<void (*)()>(rocblas_status_to_string));
     EXPECT_STREQ(by_integer(99), "<undefined rocblas_status value>");
 }
 

@@ -19,7 +19,7 @@ TEST(hard_cases, quick_gemv_output_is_not_read) {
 TEST(hard_cases, quick_gemv_and_gbmv_with_an_empty_matrix_leave_y) {
     for (const std::string function : {"gemv", "gbmv"}) {
         for (const std::string shape : {" -m 3 -n 0", " -m 0 -n 3 --transposeA T"}) {
-            EXPECT_EQ(result_of("-f " + function + " --beta 2" + shape, {{&Call::y, {1, 2, 3}}}, &Call::y),
+            EXPECT_EQ(result_of(fmt::format("-f {} --beta 2{}", function, shape), {{&Call::y, {1, 2, 3}}}, &Call::y),
                       (Values{1, 2, 3}));
         }
     }

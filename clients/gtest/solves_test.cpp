@@ -48,7 +48,7 @@ void check_extreme_diagonal(Case test) {
     set_sizes(test, 3);
     test.pack();
     for (const double size : {smallest_subnormal(type), huge}) {
-        for (Case option : with_every_option(test)) {
+        for (const Case& option : with_every_option(test)) {
             if (option.call.diag == rocblas_diagonal_unit) continue;
             Operands operands(session(), option, Placement::guarded);
             Operand& b = operands[operands.model().equations[0].written()];

@@ -16,7 +16,7 @@ template <class T>
 template <class T>
 void substitute(const PackedTriangle<T>& triangle, T* panel) {
     using R = Real<T>;
-    constexpr int rows = solve_step<T>, parts = sizeof(T) / sizeof(R);
+    constexpr int rows = solve_step<T>, parts = is_complex_v<T> ? 2 : 1;
     auto* x = reinterpret_cast<Simd<R>(*)[panel_vectors]>(panel);
 
     for (i64 first = 0; first < triangle.order; first += rows) {

@@ -32,8 +32,9 @@ Device& gpu(GpuRuntime& runtime, std::string_view vendor, std::string_view numbe
     const int count = runtime.device_count();
     if (number.empty() && count > 0) return runtime.current_device();
     int index = -1;
-    const char* end = number.data() + number.size();
-    if (std::from_chars(number.data(), end, index).ptr != end || index < 0 || index >= count) {
+    const std::string digits(number);
+    const char* end = digits.data() + digits.size();
+    if (std::from_chars(digits.data(), end, index).ptr != end || index < 0 || index >= count) {
         throw Error(Failure::bad_device,
                     fmt::format("no device '{}:{}': found {} {} GPUs", vendor, number, count, vendor));
     }

@@ -73,7 +73,7 @@ bool plan_teams(const Problem& problem, const Solution& solution, const Machine&
     const bool spans_band = height >= std::min(problem.m, problem.k);
     const bool is_masked = problem.has(Problem::a_unaligned) || length < full_length || height > problem.m;
     const double per_step = rows * cols * (is_masked ? masked_element_instructions : element_instructions);
-    const double lines_per_step = cols * (is_masked ? rows : 1) * level2_threads / std::min(team.down(), 8);
+    const double lines_per_step = cols * (is_masked ? rows : 1) * level2_threads / std::min<double>(team.down(), 8);
     const Demand demand{
         .blocks = static_cast<double>(plan.blocks),
         .steps = turns * steps,
