@@ -60,7 +60,7 @@ template <class Kernel>
 inline constexpr bool waits_itself = requires { Kernel::waits_itself; };
 
 // Hopper's 128-byte swizzle repeats every 1024 bytes.
-extern __attribute__((shared, aligned(1024))) char dynamic_shared[];
+extern __attribute__((shared, aligned(1024))) char dynamic_shared[];  // NOLINT(bugprone-dynamic-static-initializers)
 
 }  // namespace anyblas::gpu
 
