@@ -88,7 +88,7 @@ TEST(hard_cases, pre_checkin_gemm_larger_than_its_workspace) {
 // Many kernels in a row, each of which starts while the one before it ends.
 TEST(hard_cases, pre_checkin_long_chains_repeat_their_bits) {
     if (!session().is_gpu()) GTEST_SKIP() << "needs a GPU";
-    for (const char* line : {"-f trmm -r d --transposeA T -m 5008 -n 3000", "-f trsm -r s --side R -m 3000 -n 5008",
+    for (const char* line : {"-f trmm -r d --transposeA T -m 5008 -n 6976", "-f trsm -r s --side R -m 3000 -n 5008",
                              "-f hemm -r z -m 2100 -n 1500 --beta 1", "-f syr2k -r d -n 4100 -k 200 --beta 1",
                              "-f trsv -r d -m 9000", "-f symv -r s -n 9000", "-f trmv -r c -m 9000"}) {
         EXPECT_TRUE(is_repeatable(parse_case(line)));

@@ -86,7 +86,7 @@ std::optional<Contest> hold_contest(Session& session, const Problem& problem, do
     };
     Stopwatch stopwatch(operands);
     std::vector<Timed> field = entrants(decision);
-    constexpr double heat_microseconds = 600, final_microseconds = 2000;
+    constexpr double heat_microseconds = 600;
     for (Timed& entrant : field) {
         const Caller caller = caller_of(entrant);
         caller(0);  // loads the kernel
@@ -109,6 +109,8 @@ std::optional<Contest> hold_contest(Session& session, const Problem& problem, do
         finalists.push_back(&entrant);
         callers.push_back(caller_of(entrant));
     }
+    // A GPU reaches its power limit only after some milliseconds, and then the kernel that draws less power wins.
+    const double final_microseconds = session.is_gpu() && field.front().microseconds > 40 ? 15e3 : 2e3;
     const std::vector<double> times = stopwatch.race(callers, final_microseconds, 4);
     // Heats are too short to warm the chip, so their times are scaled to the final's.
     const double slowdown = std::max(1.0, times.front() / field.front().microseconds);
