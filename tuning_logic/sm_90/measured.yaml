@@ -46,510 +46,510 @@ solutions:
   gemm_wgmma_qii_TN_64_128_128_8_256_1_0_1: {kernel: gemm_wgmma, types: qii, layouts: TN, tile_m: 64, tile_n: 128, tile_k: 128, stages: 8, threads: 256, cluster: 1, ping_pong: 0, blocks_per_unit: 1}
   gemm_wgmma_qii_TN_64_32_256_4_256_1_0_2: {kernel: gemm_wgmma, types: qii, layouts: TN, tile_m: 64, tile_n: 32, tile_k: 256, stages: 4, threads: 256, cluster: 1, ping_pong: 0, blocks_per_unit: 2}
 sizes:
-  - {types: hhs, layout: NN, m: 512, n: 512, k: 512, batch: 64, solution: gemm_wgmma_hhs_128_256_64_4_384_2_0_1, gflops: 417715}
-  - {types: hhs, layout: NN, m: 256, n: 256, k: 256, batch: 256, solution: gemm_wgmma_hhs_128_256_64_4_384_2_0_1, gflops: 219691}
-  - {types: hhs, layout: NN, m: 128, n: 128, k: 128, batch: 1024, solution: gemm_wgmma_hhs_64_64_64_5_256_1_0_2, gflops: 112474}
-  - {types: hhs, layout: NN, m: 64, n: 64, k: 64, batch: 4096, solution: gemm_wgmma_hhs_64_64_64_5_256_1_0_2, gflops: 56524}
-  - {types: hhs, layout: NN, m: 32, n: 32, k: 32, batch: 16384, solution: gemm_wgmma_hhs_64_64_64_5_256_1_0_2, gflops: 16731}
-  - {types: hhs, layout: NN, m: 16, n: 16, k: 16, batch: 65536, solution: gemm_small_hhs_4_4_20_128_1, gflops: 7264}
-  - {types: hhs, layout: NT, m: 64, n: 64, k: 64, solution: gemm_vector_hhs_64_8_32_2_2_128_4_1, gflops: 125}
-  - {types: hhs, layout: NT, m: 128, n: 128, k: 128, solution: gemm_vector_hhs_64_8_32_2_2_128_4_1, gflops: 974}
-  - {types: hhs, layout: NT, m: 256, n: 256, k: 256, solution: gemm_wgmma_hhs_128_128_64_6_384_1_0_1, gflops: 7286}
-  - {types: hhs, layout: NT, m: 512, n: 512, k: 512, solution: gemm_wgmma_hhs_64_64_64_5_256_1_0_2, gflops: 58718}
-  - {types: hhs, layout: NT, m: 1024, n: 1024, k: 64, traits: [reads_c], solution: gemm_wgmma_hhs_64_64_64_5_256_1_0_2, gflops: 22786}
-  - {types: hhs, layout: NT, m: 1024, n: 1024, k: 256, traits: [reads_c], solution: gemm_wgmma_hhs_64_64_64_5_256_1_0_2, gflops: 82227}
-  - {types: hhs, layout: NT, m: 1024, n: 1024, k: 1024, solution: gemm_wgmma_hhs_64_128_64_8_256_1_0_1, gflops: 308512}
-  - {types: hhs, layout: NT, m: 2048, n: 2048, k: 64, traits: [reads_c], solution: gemm_wgmma_hhs_128_256_64_4_384_2_0_1, gflops: 38134}
-  - {types: hhs, layout: NT, m: 2048, n: 2048, k: 256, traits: [reads_c], solution: gemm_wgmma_hhs_128_256_64_4_384_2_0_1, gflops: 135887}
-  - {types: hhs, layout: NT, m: 2048, n: 2048, k: 1024, traits: [reads_c], solution: gemm_wgmma_hhs_128_256_64_4_384_2_0_1, gflops: 377624}
-  - {types: hhs, layout: NT, m: 2048, n: 2048, k: 2048, solution: gemm_wgmma_hhs_128_256_64_4_384_1_0_1, gflops: 669591}
-  - {types: hhs, layout: NT, m: 4096, n: 4096, k: 64, traits: [reads_c], solution: gemm_wgmma_hhs_128_256_64_4_384_2_0_1, gflops: 51066}
-  - {types: hhs, layout: NT, m: 4096, n: 4096, k: 256, traits: [reads_c], solution: gemm_wgmma_hhs_128_256_64_4_384_2_0_1, gflops: 177860}
-  - {types: hhs, layout: NT, m: 4096, n: 4096, k: 1024, traits: [reads_c], solution: gemm_wgmma_hhs_128_256_64_4_384_2_0_1, gflops: 441949}
-  - {types: hhs, layout: NT, m: 4096, n: 4096, k: 4096, solution: gemm_wgmma_hhs_128_256_64_4_384_1_0_1, gflops: 749921}
-  - {types: hhs, layout: NT, m: 8192, n: 8192, k: 64, traits: [reads_c], solution: gemm_wgmma_hhs_128_256_64_4_384_2_0_1, gflops: 60533}
-  - {types: hhs, layout: NT, m: 8192, n: 8192, k: 256, traits: [reads_c], solution: gemm_wgmma_hhs_128_256_64_4_384_2_0_1, gflops: 198547}
-  - {types: hhs, layout: NT, m: 8192, n: 8192, k: 1024, traits: [reads_c], solution: gemm_wgmma_hhs_128_256_64_4_384_2_0_1, gflops: 464978}
-  - {types: hhs, layout: NT, m: 8192, n: 8192, k: 8192, solution: gemm_wgmma_hhs_128_256_64_4_384_2_0_1, split: 3, gflops: 714533}
-  - {types: hhs, layout: TN, m: 16, n: 16, k: 8192, solution: gemm_wgmma_hhs_64_16_128_4_256_1_0_2, split: 16, gflops: 707}
-  - {types: hhs, layout: TN, m: 16, n: 16, k: 65536, solution: gemm_wgmma_hhs_64_16_128_4_256_1_0_2, split: 64, gflops: 3778}
-  - {types: hhs, layout: TN, m: 16, n: 16, k: 524288, solution: gemm_wgmma_hhs_64_16_128_4_256_1_0_2, split: 128, gflops: 12639}
-  - {types: hhs, layout: TN, m: 32, n: 32, k: 8192, solution: gemm_wgmma_hhs_64_16_128_4_256_1_0_2, split: 16, gflops: 2798}
-  - {types: hhs, layout: TN, m: 32, n: 32, k: 65536, solution: gemm_wgmma_hhs_64_16_128_4_256_1_0_2, split: 64, gflops: 13322}
-  - {types: hhs, layout: TN, m: 32, n: 32, k: 524288, solution: gemm_wgmma_hhs_64_32_128_4_256_1_0_2, split: 128, gflops: 34016}
-  - {types: hhs, layout: TN, m: 64, n: 64, k: 64, solution: gemm_vector_hhs_64_8_32_2_2_128_4_1, gflops: 132}
-  - {types: hhs, layout: TN, m: 64, n: 64, k: 8192, solution: gemm_wgmma_hhs_64_16_128_4_256_1_0_2, split: 16, gflops: 10915}
-  - {types: hhs, layout: TN, m: 64, n: 64, k: 65536, solution: gemm_wgmma_hhs_64_16_128_4_256_1_0_2, split: 32, gflops: 41715}
-  - {types: hhs, layout: TN, m: 64, n: 64, k: 524288, solution: gemm_wgmma_hhs_64_32_128_4_256_1_0_2, split: 66, gflops: 79824}
-  - {types: hhs, layout: TN, m: 96, n: 96, k: 96, solution: gemm_vector_hhs_64_8_32_2_2_128_4_1, gflops: 433}
-  - {types: hhs, layout: TN, m: 128, n: 128, k: 128, solution: gemm_vector_hhs_64_8_32_2_2_128_4_1, gflops: 967}
-  - {types: hhs, layout: TN, m: 128, n: 128, k: 8192, solution: gemm_wgmma_hhs_64_16_128_4_256_1_0_2, split: 8, gflops: 35339}
-  - {types: hhs, layout: TN, m: 128, n: 128, k: 65536, solution: gemm_wgmma_hhs_64_32_128_4_256_1_0_2, split: 16, gflops: 102232}
-  - {types: hhs, layout: TN, m: 192, n: 192, k: 192, solution: gemm_wgmma_hhs_64_128_64_8_256_1_0_1, gflops: 3268}
-  - {types: hhs, layout: TN, m: 256, n: 256, k: 256, solution: gemm_wgmma_hhs_64_128_64_8_256_1_0_1, gflops: 7359}
-  - {types: hhs, layout: TN, m: 256, n: 256, k: 8192, solution: gemm_wgmma_hhs_64_32_128_4_256_1_0_2, split: 4, gflops: 99583}
-  - {types: hhs, layout: TN, m: 256, n: 256, k: 65536, solution: gemm_wgmma_hhs_64_128_64_8_256_1_0_1, split: 8, gflops: 227850}
-  - {types: hhs, layout: TN, m: 384, n: 384, k: 384, solution: gemm_wgmma_hhs_64_64_64_5_256_1_0_2, gflops: 24744}
-  - {types: hhs, layout: TN, m: 512, n: 512, k: 512, solution: gemm_wgmma_hhs_64_32_128_4_256_1_0_2, gflops: 54964}
-  - {types: hhs, layout: TN, m: 512, n: 512, k: 8192, solution: gemm_wgmma_hhs_128_128_64_6_384_1_0_1, split: 4, gflops: 245599}
-  - {types: hhs, layout: TN, m: 512, n: 512, k: 65536, solution: gemm_wgmma_hhs_128_192_64_4_384_2_0_1, split: 11, gflops: 449026}
-  - {types: hhs, layout: TN, m: 768, n: 768, k: 768, solution: gemm_wgmma_hhs_64_128_64_8_256_1_0_1, gflops: 154858}
-  - {types: hhs, layout: TN, m: 1024, n: 8, k: 1024, solution: gemm_wgmma_hhs_64_16_128_4_256_1_0_2, gflops: 3488}
-  - {types: hhs, layout: TN, m: 1024, n: 8, k: 4096, solution: gemm_wgmma_hhs_64_16_128_4_256_1_0_2, split: 8, gflops: 8737}
-  - {types: hhs, layout: TN, m: 1024, n: 8, k: 16384, solution: gemm_wgmma_hhs_64_16_128_4_256_1_0_2, split: 8, gflops: 16455}
-  - {types: hhs, layout: TN, m: 1024, n: 16, k: 1024, solution: gemm_wgmma_hhs_64_16_128_4_256_1_0_2, gflops: 6965}
-  - {types: hhs, layout: TN, m: 1024, n: 16, k: 4096, solution: gemm_wgmma_hhs_64_16_128_4_256_1_0_2, split: 8, gflops: 17339}
-  - {types: hhs, layout: TN, m: 1024, n: 16, k: 16384, solution: gemm_wgmma_hhs_64_16_128_4_256_1_0_2, split: 8, gflops: 32746}
-  - {types: hhs, layout: TN, m: 1024, n: 32, k: 1024, solution: gemm_wgmma_hhs_64_16_128_4_256_1_0_2, gflops: 13692}
-  - {types: hhs, layout: TN, m: 1024, n: 32, k: 4096, solution: gemm_wgmma_hhs_64_16_128_4_256_1_0_2, split: 4, gflops: 33091}
-  - {types: hhs, layout: TN, m: 1024, n: 32, k: 16384, solution: gemm_wgmma_hhs_64_32_128_4_256_1_0_2, split: 8, gflops: 62254}
-  - {types: hhs, layout: TN, m: 1024, n: 64, k: 1024, solution: gemm_wgmma_hhs_64_16_128_4_256_1_0_2, gflops: 27762}
-  - {types: hhs, layout: TN, m: 1024, n: 64, k: 4096, solution: gemm_wgmma_hhs_64_32_128_4_256_1_0_2, split: 4, gflops: 62925}
-  - {types: hhs, layout: TN, m: 1024, n: 64, k: 16384, solution: gemm_wgmma_hhs_64_32_128_4_256_1_0_2, split: 8, gflops: 107445}
-  - {types: hhs, layout: TN, m: 1024, n: 128, k: 1024, solution: gemm_wgmma_hhs_64_32_128_4_256_1_0_2, gflops: 53837}
-  - {types: hhs, layout: TN, m: 1024, n: 128, k: 4096, solution: gemm_wgmma_hhs_64_64_64_5_256_1_0_2, split: 4, gflops: 107070}
-  - {types: hhs, layout: TN, m: 1024, n: 128, k: 16384, solution: gemm_wgmma_hhs_64_128_64_8_256_1_0_1, split: 4, gflops: 194950}
-  - {types: hhs, layout: TN, m: 1024, n: 256, k: 1024, solution: gemm_wgmma_hhs_64_32_128_4_256_1_0_2, gflops: 94370}
-  - {types: hhs, layout: TN, m: 1024, n: 256, k: 4096, solution: gemm_wgmma_hhs_64_128_64_8_256_1_0_1, split: 4, gflops: 175352}
-  - {types: hhs, layout: TN, m: 1024, n: 256, k: 16384, solution: gemm_wgmma_hhs_64_128_64_8_256_1_0_1, split: 4, gflops: 302729}
-  - {types: hhs, layout: TN, m: 1024, n: 512, k: 1024, solution: gemm_wgmma_hhs_64_128_64_8_256_1_0_1, gflops: 179474}
-  - {types: hhs, layout: TN, m: 1024, n: 512, k: 4096, solution: gemm_wgmma_hhs_64_128_64_8_256_1_0_1, split: 2, gflops: 275111}
-  - {types: hhs, layout: TN, m: 1024, n: 512, k: 16384, solution: gemm_wgmma_hhs_128_128_64_6_384_1_0_1, split: 4, gflops: 434344}
-  - {types: hhs, layout: TN, m: 1024, n: 1024, k: 64, solution: gemm_wgmma_hhs_64_64_64_5_256_1_0_2, gflops: 29483}
-  - {types: hhs, layout: TN, m: 1024, n: 1024, k: 256, solution: gemm_wgmma_hhs_64_64_64_5_256_1_0_2, gflops: 120115}
-  - {types: hhs, layout: TN, m: 1024, n: 1024, k: 1024, solution: gemm_wgmma_hhs_64_128_64_8_256_1_0_1, gflops: 301399}
-  - {types: hhs, layout: TN, m: 1536, n: 1536, k: 1536, solution: gemm_wgmma_hhs_128_192_64_4_384_2_0_1, gflops: 434852}
-  - {types: hhs, layout: TN, m: 2048, n: 8, k: 1024, solution: gemm_wgmma_hhs_64_16_128_4_256_1_0_2, gflops: 6639}
-  - {types: hhs, layout: TN, m: 2048, n: 8, k: 4096, solution: gemm_wgmma_hhs_64_16_128_4_256_1_0_2, split: 4, gflops: 13412}
-  - {types: hhs, layout: TN, m: 2048, n: 8, k: 16384, solution: gemm_wgmma_hhs_64_16_128_4_256_1_0_2, split: 4, gflops: 19240}
-  - {types: hhs, layout: TN, m: 2048, n: 16, k: 1024, solution: gemm_wgmma_hhs_64_32_128_4_256_1_0_2, gflops: 12900}
-  - {types: hhs, layout: TN, m: 2048, n: 16, k: 4096, solution: gemm_wgmma_hhs_64_16_128_4_256_1_0_2, split: 4, gflops: 26683}
-  - {types: hhs, layout: TN, m: 2048, n: 16, k: 16384, solution: gemm_wgmma_hhs_64_16_128_4_256_1_0_2, split: 4, gflops: 38209}
-  - {types: hhs, layout: TN, m: 2048, n: 32, k: 1024, solution: gemm_wgmma_hhs_64_16_128_4_256_1_0_2, gflops: 25932}
-  - {types: hhs, layout: TN, m: 2048, n: 32, k: 4096, solution: gemm_wgmma_hhs_64_32_128_4_256_1_0_2, split: 4, gflops: 51105}
-  - {types: hhs, layout: TN, m: 2048, n: 32, k: 16384, solution: gemm_wgmma_hhs_64_32_128_4_256_1_0_2, split: 4, gflops: 74717}
-  - {types: hhs, layout: TN, m: 2048, n: 64, k: 1024, solution: gemm_wgmma_hhs_64_32_128_4_256_1_0_2, gflops: 49687}
-  - {types: hhs, layout: TN, m: 2048, n: 64, k: 4096, solution: gemm_wgmma_hhs_64_32_128_4_256_1_0_2, split: 4, gflops: 90917}
-  - {types: hhs, layout: TN, m: 2048, n: 64, k: 16384, solution: gemm_wgmma_hhs_64_64_64_5_256_1_0_2, split: 4, gflops: 136088}
-  - {types: hhs, layout: TN, m: 2048, n: 128, k: 1024, solution: gemm_wgmma_hhs_64_32_128_4_256_1_0_2, gflops: 88643}
-  - {types: hhs, layout: TN, m: 2048, n: 128, k: 4096, solution: gemm_wgmma_hhs_64_128_64_8_256_1_0_1, split: 3, gflops: 162728}
-  - {types: hhs, layout: TN, m: 2048, n: 128, k: 16384, solution: gemm_wgmma_hhs_64_128_64_8_256_1_0_1, split: 4, gflops: 250706}
-  - {types: hhs, layout: TN, m: 2048, n: 256, k: 1024, solution: gemm_wgmma_hhs_64_128_64_8_256_1_0_1, gflops: 173435}
-  - {types: hhs, layout: TN, m: 2048, n: 256, k: 4096, solution: gemm_wgmma_hhs_64_128_64_8_256_1_0_1, split: 2, gflops: 272397}
-  - {types: hhs, layout: TN, m: 2048, n: 256, k: 16384, solution: gemm_wgmma_hhs_128_128_64_6_384_1_0_1, split: 4, gflops: 395754}
-  - {types: hhs, layout: TN, m: 2048, n: 512, k: 1024, solution: gemm_wgmma_hhs_64_128_64_8_256_1_0_1, gflops: 297308}
-  - {types: hhs, layout: TN, m: 2048, n: 512, k: 4096, solution: gemm_wgmma_hhs_64_128_64_8_256_1_0_1, gflops: 461864}
-  - {types: hhs, layout: TN, m: 2048, n: 512, k: 16384, solution: gemm_wgmma_hhs_128_256_64_4_384_1_0_1, split: 4, gflops: 569103}
-  - {types: hhs, layout: TN, m: 2048, n: 2048, k: 64, solution: gemm_wgmma_hhs_128_128_64_6_384_1_0_1, gflops: 87972}
-  - {types: hhs, layout: TN, m: 2048, n: 2048, k: 256, solution: gemm_wgmma_hhs_128_128_64_6_384_1_1_1, gflops: 276194}
-  - {types: hhs, layout: TN, m: 2048, n: 2048, k: 1024, solution: gemm_wgmma_hhs_128_256_64_4_384_1_0_1, gflops: 571899}
-  - {types: hhs, layout: TN, m: 2048, n: 2048, k: 2048, solution: gemm_wgmma_hhs_128_256_64_4_384_1_0_1, gflops: 667816}
-  - {types: hhs, layout: TN, m: 3072, n: 3072, k: 3072, solution: gemm_wgmma_hhs_128_192_64_4_384_2_0_1, gflops: 706662}
-  - {types: hhs, layout: TN, m: 4096, n: 8, k: 1024, solution: gemm_wgmma_hhs_64_16_128_4_256_1_0_2, gflops: 10831}
-  - {types: hhs, layout: TN, m: 4096, n: 8, k: 4096, solution: gemm_wgmma_hhs_64_16_128_4_256_1_0_2, gflops: 16782}
-  - {types: hhs, layout: TN, m: 4096, n: 8, k: 16384, solution: gemm_wgmma_hhs_64_16_128_4_256_1_0_2, split: 4, gflops: 21371}
-  - {types: hhs, layout: TN, m: 4096, n: 16, k: 1024, solution: gemm_wgmma_hhs_64_16_128_4_256_1_0_2, gflops: 21416}
-  - {types: hhs, layout: TN, m: 4096, n: 16, k: 4096, solution: gemm_wgmma_hhs_64_16_128_4_256_1_0_2, split: 4, gflops: 33502}
-  - {types: hhs, layout: TN, m: 4096, n: 16, k: 16384, solution: gemm_wgmma_hhs_64_16_128_4_256_1_0_2, split: 4, gflops: 42800}
-  - {types: hhs, layout: TN, m: 4096, n: 32, k: 1024, solution: gemm_wgmma_hhs_64_32_128_4_256_1_0_2, gflops: 42367}
-  - {types: hhs, layout: TN, m: 4096, n: 32, k: 4096, solution: gemm_wgmma_hhs_64_32_128_4_256_1_0_2, gflops: 65360}
-  - {types: hhs, layout: TN, m: 4096, n: 32, k: 16384, solution: gemm_wgmma_hhs_64_32_128_4_256_1_0_2, split: 2, gflops: 83830}
-  - {types: hhs, layout: TN, m: 4096, n: 64, k: 1024, solution: gemm_wgmma_hhs_64_32_128_4_256_1_0_2, gflops: 81165}
-  - {types: hhs, layout: TN, m: 4096, n: 64, k: 4096, solution: gemm_wgmma_hhs_64_32_128_4_256_1_0_2, gflops: 125931}
-  - {types: hhs, layout: TN, m: 4096, n: 64, k: 16384, solution: gemm_wgmma_hhs_64_64_64_5_256_1_0_2, split: 4, gflops: 157640}
-  - {types: hhs, layout: TN, m: 4096, n: 128, k: 1024, solution: gemm_wgmma_hhs_64_128_64_8_256_1_0_1, gflops: 154202}
-  - {types: hhs, layout: TN, m: 4096, n: 128, k: 4096, solution: gemm_wgmma_hhs_64_128_64_8_256_1_0_1, split: 2, gflops: 218820}
-  - {types: hhs, layout: TN, m: 4096, n: 128, k: 16384, solution: gemm_wgmma_hhs_64_128_64_8_256_1_0_1, split: 2, gflops: 304014}
-  - {types: hhs, layout: TN, m: 4096, n: 256, k: 1024, solution: gemm_wgmma_hhs_64_128_64_8_256_1_0_1, gflops: 279133}
-  - {types: hhs, layout: TN, m: 4096, n: 256, k: 4096, solution: gemm_wgmma_hhs_64_128_64_8_256_1_0_1, gflops: 426236}
-  - {types: hhs, layout: TN, m: 4096, n: 256, k: 16384, solution: gemm_wgmma_hhs_128_256_64_4_384_1_0_1, split: 3, gflops: 481987}
-  - {types: hhs, layout: TN, m: 4096, n: 512, k: 1024, solution: gemm_wgmma_hhs_128_128_64_6_384_1_0_1, gflops: 426551}
-  - {types: hhs, layout: TN, m: 4096, n: 512, k: 4096, solution: gemm_wgmma_hhs_128_128_64_6_384_1_0_1, gflops: 605969}
-  - {types: hhs, layout: TN, m: 4096, n: 512, k: 16384, solution: gemm_wgmma_hhs_128_128_64_6_384_1_0_1, gflops: 673515}
-  - {types: hhs, layout: TN, m: 4096, n: 4096, k: 64, solution: gemm_wgmma_hhs_128_256_64_4_384_1_0_1, gflops: 145675}
-  - {types: hhs, layout: TN, m: 4096, n: 4096, k: 256, solution: gemm_wgmma_hhs_128_256_64_4_384_1_0_1, gflops: 421816}
-  - {types: hhs, layout: TN, m: 4096, n: 4096, k: 1024, solution: gemm_wgmma_hhs_128_256_64_4_384_1_0_1, gflops: 653799}
-  - {types: hhs, layout: TN, m: 4096, n: 4096, k: 4096, solution: gemm_wgmma_hhs_128_256_64_4_384_1_0_1, gflops: 749802}
-  - {types: hhs, layout: TN, m: 6144, n: 6144, k: 6144, solution: gemm_wgmma_hhs_128_256_64_4_384_1_0_1, gflops: 706151}
-  - {types: hhs, layout: TN, m: 8192, n: 8, k: 1024, solution: gemm_wgmma_hhs_64_16_128_4_256_1_0_2, gflops: 15809}
-  - {types: hhs, layout: TN, m: 8192, n: 8, k: 4096, solution: gemm_wgmma_hhs_64_16_128_4_256_1_0_2, gflops: 20665}
-  - {types: hhs, layout: TN, m: 8192, n: 8, k: 16384, solution: gemm_wgmma_hhs_64_16_128_4_256_1_0_2, gflops: 22943}
-  - {types: hhs, layout: TN, m: 8192, n: 16, k: 1024, solution: gemm_wgmma_hhs_64_16_128_4_256_1_0_2, gflops: 31086}
-  - {types: hhs, layout: TN, m: 8192, n: 16, k: 4096, solution: gemm_wgmma_hhs_64_16_128_4_256_1_0_2, gflops: 40971}
-  - {types: hhs, layout: TN, m: 8192, n: 16, k: 16384, solution: gemm_wgmma_hhs_64_16_128_4_256_1_0_2, gflops: 45776}
-  - {types: hhs, layout: TN, m: 8192, n: 32, k: 1024, solution: gemm_wgmma_hhs_64_32_128_4_256_1_0_2, gflops: 60850}
-  - {types: hhs, layout: TN, m: 8192, n: 32, k: 4096, solution: gemm_wgmma_hhs_64_32_128_4_256_1_0_2, gflops: 80973}
-  - {types: hhs, layout: TN, m: 8192, n: 32, k: 16384, solution: gemm_wgmma_hhs_64_32_128_4_256_1_0_2, gflops: 91052}
-  - {types: hhs, layout: TN, m: 8192, n: 64, k: 1024, solution: gemm_wgmma_hhs_64_32_128_4_256_1_0_2, gflops: 114227}
-  - {types: hhs, layout: TN, m: 8192, n: 64, k: 4096, solution: gemm_wgmma_hhs_64_64_64_5_256_1_0_2, gflops: 151870}
-  - {types: hhs, layout: TN, m: 8192, n: 64, k: 16384, solution: gemm_wgmma_hhs_64_64_64_5_256_1_0_2, gflops: 173750}
-  - {types: hhs, layout: TN, m: 8192, n: 128, k: 1024, solution: gemm_wgmma_hhs_64_128_64_8_256_1_0_1, gflops: 217869}
-  - {types: hhs, layout: TN, m: 8192, n: 128, k: 4096, solution: gemm_wgmma_hhs_64_128_64_8_256_1_0_1, gflops: 305025}
-  - {types: hhs, layout: TN, m: 8192, n: 128, k: 16384, solution: gemm_wgmma_hhs_64_128_64_8_256_1_0_1, gflops: 349312}
-  - {types: hhs, layout: TN, m: 8192, n: 256, k: 1024, solution: gemm_wgmma_hhs_128_128_64_6_384_1_0_1, gflops: 360365}
-  - {types: hhs, layout: TN, m: 8192, n: 256, k: 4096, solution: gemm_wgmma_hhs_128_128_64_6_384_1_0_1, gflops: 517141}
-  - {types: hhs, layout: TN, m: 8192, n: 256, k: 16384, solution: gemm_wgmma_hhs_128_256_64_4_384_1_0_1, split: 2, gflops: 571424}
-  - {types: hhs, layout: TN, m: 8192, n: 512, k: 1024, solution: gemm_wgmma_hhs_128_256_64_4_384_1_0_1, gflops: 526018}
-  - {types: hhs, layout: TN, m: 8192, n: 512, k: 4096, solution: gemm_wgmma_hhs_128_256_64_4_384_1_0_1, gflops: 703918}
-  - {types: hhs, layout: TN, m: 8192, n: 512, k: 16384, solution: gemm_wgmma_hhs_128_256_64_4_384_1_0_1, gflops: 746768}
-  - {types: hhs, layout: TN, m: 8192, n: 8192, k: 64, solution: gemm_wgmma_hhs_128_256_64_4_384_1_0_1, gflops: 158891}
-  - {types: hhs, layout: TN, m: 8192, n: 8192, k: 256, solution: gemm_wgmma_hhs_128_256_64_4_384_1_0_1, gflops: 489339}
-  - {types: hhs, layout: TN, m: 8192, n: 8192, k: 1024, solution: gemm_wgmma_hhs_128_256_64_4_384_2_0_1, gflops: 682792}
-  - {types: hhs, layout: TN, m: 8192, n: 8192, k: 8192, solution: gemm_wgmma_hhs_128_256_64_4_384_2_0_1, split: 3, gflops: 759029}
-  - {types: hhs, layout: TN, m: 12288, n: 12288, k: 12288, solution: gemm_wgmma_hhs_128_256_64_4_384_2_0_1, split: 3, gflops: 744085}
-  - {types: hhs, layout: TN, m: 16384, n: 8, k: 1024, solution: gemm_wgmma_hhs_64_16_128_4_256_1_0_2, gflops: 18958}
-  - {types: hhs, layout: TN, m: 16384, n: 8, k: 4096, solution: gemm_wgmma_hhs_64_16_128_4_256_1_0_2, gflops: 22390}
-  - {types: hhs, layout: TN, m: 16384, n: 8, k: 16384, solution: gemm_wgmma_hhs_64_16_128_4_256_1_0_2, gflops: 23967}
-  - {types: hhs, layout: TN, m: 16384, n: 16, k: 1024, solution: gemm_wgmma_hhs_64_16_128_4_256_1_0_2, gflops: 37534}
-  - {types: hhs, layout: TN, m: 16384, n: 16, k: 4096, solution: gemm_wgmma_hhs_64_16_128_4_256_1_0_2, gflops: 44537}
-  - {types: hhs, layout: TN, m: 16384, n: 16, k: 16384, solution: gemm_wgmma_hhs_64_16_128_4_256_1_0_2, gflops: 47910}
-  - {types: hhs, layout: TN, m: 16384, n: 32, k: 1024, solution: gemm_wgmma_hhs_64_32_128_4_256_1_0_2, gflops: 73111}
-  - {types: hhs, layout: TN, m: 16384, n: 32, k: 4096, solution: gemm_wgmma_hhs_64_32_128_4_256_1_0_2, gflops: 87972}
-  - {types: hhs, layout: TN, m: 16384, n: 32, k: 16384, solution: gemm_wgmma_hhs_64_32_128_4_256_1_0_2, gflops: 95226}
-  - {types: hhs, layout: TN, m: 16384, n: 64, k: 1024, solution: gemm_wgmma_hhs_64_64_64_5_256_1_0_2, gflops: 139088}
-  - {types: hhs, layout: TN, m: 16384, n: 64, k: 4096, solution: gemm_wgmma_hhs_64_64_64_5_256_1_0_2, gflops: 169338}
-  - {types: hhs, layout: TN, m: 16384, n: 64, k: 16384, solution: gemm_wgmma_hhs_64_64_64_5_256_1_0_2, gflops: 187142}
-  - {types: hhs, layout: TN, m: 16384, n: 128, k: 1024, solution: gemm_wgmma_hhs_64_128_64_8_256_1_0_1, gflops: 257494}
-  - {types: hhs, layout: TN, m: 16384, n: 128, k: 4096, solution: gemm_wgmma_hhs_64_128_64_8_256_1_0_1, gflops: 325921}
-  - {types: hhs, layout: TN, m: 16384, n: 128, k: 16384, solution: gemm_wgmma_hhs_128_128_64_6_384_1_0_1, gflops: 358586}
-  - {types: hhs, layout: TN, m: 16384, n: 256, k: 1024, solution: gemm_wgmma_hhs_128_256_64_4_384_1_0_1, gflops: 438387}
-  - {types: hhs, layout: TN, m: 16384, n: 256, k: 4096, solution: gemm_wgmma_hhs_128_256_64_4_384_2_0_1, gflops: 578695}
-  - {types: hhs, layout: TN, m: 16384, n: 256, k: 16384, solution: gemm_wgmma_hhs_128_256_64_4_384_2_0_1, gflops: 663207}
-  - {types: hhs, layout: TN, m: 16384, n: 512, k: 1024, solution: gemm_wgmma_hhs_128_256_64_4_384_1_0_1, gflops: 590350}
-  - {types: hhs, layout: TN, m: 16384, n: 512, k: 4096, solution: gemm_wgmma_hhs_128_256_64_4_384_1_0_1, gflops: 717251}
-  - {types: hhs, layout: TN, m: 16384, n: 512, k: 16384, solution: gemm_wgmma_hhs_128_256_64_4_384_1_0_1, gflops: 715417}
-  - {types: sss, layout: NN, m: 64, n: 64, k: 64, solution: gemm_vector_sss_16_16_16_2_2_64_4_1, gflops: 137}
-  - {types: sss, layout: NN, m: 96, n: 96, k: 96, solution: gemm_vector_sss_64_8_32_2_2_128_4_1, gflops: 443}
-  - {types: sss, layout: NN, m: 128, n: 128, k: 128, solution: gemm_vector_sss_64_8_32_2_2_128_4_1, gflops: 989}
-  - {types: sss, layout: NN, m: 192, n: 192, k: 192, solution: gemm_dmma_sss_32_32_32_16_16_4_256_3, gflops: 3208}
-  - {types: sss, layout: NN, m: 256, n: 256, k: 256, solution: gemm_dmma_sss_32_32_32_16_16_4_256_3, gflops: 6850}
-  - {types: sss, layout: NN, m: 384, n: 384, k: 384, solution: gemm_dmma_sss_32_32_32_16_16_4_256_3, gflops: 15428}
-  - {types: sss, layout: NN, m: 512, n: 512, k: 512, solution: gemm_dmma_sss_64_32_32_32_16_4_256_2, gflops: 27312}
-  - {types: sss, layout: NN, m: 768, n: 768, k: 768, solution: gemm_dmma_sss_64_32_32_32_16_4_256_2, split: 8, gflops: 38243}
-  - {types: sss, layout: NN, m: 1024, n: 8, k: 1024, solution: gemm_vector_sss_64_8_32_2_2_128_4_1, split: 16, gflops: 2485}
-  - {types: sss, layout: NN, m: 1024, n: 8, k: 4096, solution: gemm_vector_sss_64_8_32_2_2_128_4_1, split: 16, gflops: 5752}
-  - {types: sss, layout: NN, m: 1024, n: 8, k: 16384, solution: gemm_dmma_sss_64_16_32_16_16_6_256_3, split: 8, gflops: 9240}
-  - {types: sss, layout: NN, m: 1024, n: 32, k: 1024, solution: gemm_dmma_sss_32_32_32_16_16_4_256_3, split: 8, gflops: 8726}
-  - {types: sss, layout: NN, m: 1024, n: 32, k: 4096, solution: gemm_dmma_sss_32_32_32_16_16_4_256_3, split: 12, gflops: 21737}
-  - {types: sss, layout: NN, m: 1024, n: 32, k: 16384, solution: gemm_dmma_sss_32_32_32_16_16_4_256_3, split: 12, gflops: 34407}
-  - {types: sss, layout: NN, m: 1024, n: 128, k: 1024, solution: gemm_dmma_sss_64_32_32_32_16_4_256_2, split: 4, gflops: 25132}
-  - {types: sss, layout: NN, m: 1024, n: 128, k: 4096, solution: gemm_dmma_sss_64_32_32_32_16_4_256_2, split: 4, gflops: 41659}
-  - {types: sss, layout: NN, m: 1024, n: 128, k: 16384, solution: gemm_dmma_sss_64_64_32_32_32_6_256_2, split: 8, gflops: 52056}
-  - {types: sss, layout: NN, m: 1024, n: 512, k: 1024, solution: gemm_dmma_sss_64_32_32_32_16_4_256_2, gflops: 45337}
-  - {types: sss, layout: NN, m: 1024, n: 512, k: 4096, solution: gemm_dmma_sss_64_64_32_32_32_6_256_2, split: 2, gflops: 52882}
-  - {types: sss, layout: NN, m: 1024, n: 512, k: 16384, solution: gemm_dmma_sss_128_64_32_32_32_6_384_1, split: 2, gflops: 57811}
-  - {types: sss, layout: NN, m: 1024, n: 1024, k: 64, solution: gemm_dmma_sss_64_64_32_32_32_6_256_2, gflops: 20783}
-  - {types: sss, layout: NN, m: 1024, n: 1024, k: 256, solution: gemm_dmma_sss_128_64_32_32_32_6_384_1, gflops: 39694}
-  - {types: sss, layout: NN, m: 1024, n: 1024, k: 1024, solution: gemm_dmma_sss_64_64_32_32_32_6_256_2, gflops: 52147}
-  - {types: sss, layout: NN, m: 1536, n: 1536, k: 1536, solution: gemm_dmma_sss_128_64_32_32_32_6_384_1, split: 5, gflops: 54989}
-  - {types: sss, layout: NN, m: 2048, n: 2048, k: 64, solution: gemm_dmma_sss_64_64_32_32_32_6_256_2, gflops: 31225}
-  - {types: sss, layout: NN, m: 2048, n: 2048, k: 256, solution: gemm_dmma_sss_64_64_32_32_32_6_256_2, gflops: 48067}
-  - {types: sss, layout: NN, m: 2048, n: 2048, k: 1024, solution: gemm_dmma_sss_128_64_32_32_32_6_384_1, gflops: 55526}
-  - {types: sss, layout: NN, m: 2048, n: 2048, k: 2048, solution: gemm_dmma_sss_128_64_32_32_32_6_384_1, gflops: 56705}
-  - {types: sss, layout: NN, m: 3072, n: 3072, k: 3072, solution: gemm_dmma_sss_128_64_32_32_32_6_384_1, split: 4, gflops: 59680}
-  - {types: sss, layout: NN, m: 4096, n: 8, k: 1024, solution: gemm_vector_sss_64_8_32_2_2_128_4_1, split: 8, gflops: 6331}
-  - {types: sss, layout: NN, m: 4096, n: 8, k: 4096, solution: gemm_vector_sss_64_8_32_2_2_128_4_1, split: 8, gflops: 9782}
-  - {types: sss, layout: NN, m: 4096, n: 8, k: 16384, solution: gemm_dmma_sss_64_16_32_16_16_6_256_3, split: 2, gflops: 11693}
-  - {types: sss, layout: NN, m: 4096, n: 32, k: 1024, solution: gemm_dmma_sss_32_32_32_16_16_4_256_3, split: 3, gflops: 22678}
-  - {types: sss, layout: NN, m: 4096, n: 32, k: 4096, solution: gemm_dmma_sss_64_32_32_32_16_4_256_2, split: 4, gflops: 35803}
-  - {types: sss, layout: NN, m: 4096, n: 32, k: 16384, solution: gemm_dmma_sss_64_32_32_32_16_4_256_2, split: 4, gflops: 44405}
-  - {types: sss, layout: NN, m: 4096, n: 128, k: 1024, solution: gemm_dmma_sss_64_32_32_32_16_4_256_2, gflops: 46225}
-  - {types: sss, layout: NN, m: 4096, n: 128, k: 4096, solution: gemm_dmma_sss_64_64_32_32_32_6_256_2, split: 2, gflops: 54284}
-  - {types: sss, layout: NN, m: 4096, n: 128, k: 16384, solution: gemm_dmma_sss_128_64_32_32_32_6_384_1, split: 2, gflops: 56457}
-  - {types: sss, layout: NN, m: 4096, n: 512, k: 1024, solution: gemm_dmma_sss_64_64_32_32_32_6_256_2, gflops: 54781}
-  - {types: sss, layout: NN, m: 4096, n: 512, k: 4096, solution: gemm_dmma_sss_128_64_32_32_32_6_384_1, gflops: 56881}
-  - {types: sss, layout: NN, m: 4096, n: 512, k: 16384, solution: gemm_dmma_sss_128_64_32_32_32_6_384_1, gflops: 59265}
-  - {types: sss, layout: NN, m: 4096, n: 4096, k: 64, solution: gemm_dmma_sss_64_64_32_32_32_6_256_2, gflops: 34540}
-  - {types: sss, layout: NN, m: 4096, n: 4096, k: 256, solution: gemm_dmma_sss_64_64_32_32_32_6_256_2, split: 2, gflops: 50260}
-  - {types: sss, layout: NN, m: 4096, n: 4096, k: 1024, solution: gemm_dmma_sss_128_64_32_32_32_6_384_1, split: 3, gflops: 57896}
-  - {types: sss, layout: NN, m: 4096, n: 4096, k: 4096, solution: gemm_dmma_sss_128_64_32_32_32_6_384_1, split: 4, gflops: 59255}
-  - {types: sss, layout: NN, m: 8192, n: 8192, k: 64, solution: gemm_dmma_sss_64_64_32_32_32_6_256_2, gflops: 36825}
-  - {types: sss, layout: NN, m: 8192, n: 8192, k: 256, solution: gemm_dmma_sss_128_64_32_32_32_6_384_1, split: 3, gflops: 52161}
-  - {types: sss, layout: NN, m: 8192, n: 8192, k: 1024, solution: gemm_dmma_sss_128_64_32_32_32_6_384_1, split: 8, gflops: 58789}
-  - {types: sss, layout: NN, m: 16384, n: 8, k: 1024, solution: gemm_vector_sss_64_8_32_2_2_128_4_1, split: 2, gflops: 9794}
-  - {types: sss, layout: NN, m: 16384, n: 8, k: 4096, solution: gemm_vector_sss_64_8_32_2_2_128_4_1, split: 2, gflops: 11535}
-  - {types: sss, layout: NN, m: 16384, n: 8, k: 16384, solution: gemm_dmma_sss_64_32_32_32_16_4_256_2, gflops: 11989}
-  - {types: sss, layout: NN, m: 16384, n: 32, k: 1024, solution: gemm_dmma_sss_64_32_32_32_16_4_256_2, gflops: 39039}
-  - {types: sss, layout: NN, m: 16384, n: 32, k: 4096, solution: gemm_dmma_sss_64_32_32_32_16_4_256_2, gflops: 45866}
-  - {types: sss, layout: NN, m: 16384, n: 32, k: 16384, solution: gemm_dmma_sss_64_32_32_32_16_4_256_2, gflops: 47778}
-  - {types: sss, layout: NN, m: 16384, n: 128, k: 1024, solution: gemm_dmma_sss_64_64_32_32_32_6_256_2, gflops: 53145}
-  - {types: sss, layout: NN, m: 16384, n: 128, k: 4096, solution: gemm_dmma_sss_128_64_32_32_32_6_384_1, gflops: 56607}
-  - {types: sss, layout: NN, m: 16384, n: 128, k: 16384, solution: gemm_dmma_sss_128_64_32_32_32_6_384_1, gflops: 57021}
-  - {types: sss, layout: NN, m: 16384, n: 512, k: 1024, solution: gemm_dmma_sss_128_64_32_32_32_6_384_1, gflops: 56223}
-  - {types: sss, layout: NN, m: 16384, n: 512, k: 4096, solution: gemm_dmma_sss_128_64_32_32_32_6_384_1, gflops: 57822}
-  - {types: sss, layout: NN, m: 512, n: 512, k: 512, batch: 64, solution: gemm_dmma_sss_128_64_32_32_32_6_384_1, gflops: 53323}
-  - {types: sss, layout: NN, m: 256, n: 256, k: 256, batch: 256, solution: gemm_dmma_sss_64_64_32_32_32_6_256_2, split: 2, gflops: 51095}
-  - {types: sss, layout: NN, m: 128, n: 128, k: 128, batch: 1024, solution: gemm_dmma_sss_64_64_32_32_32_6_256_2, gflops: 42861}
-  - {types: sss, layout: NN, m: 64, n: 64, k: 64, batch: 4096, solution: gemm_dmma_sss_64_32_32_32_16_4_256_2, gflops: 28884}
-  - {types: sss, layout: NN, m: 32, n: 32, k: 32, batch: 16384, solution: gemm_small_sss_4_4_20_128_1, gflops: 13609}
-  - {types: sss, layout: NN, m: 16, n: 16, k: 16, batch: 65536, solution: gemm_small_sss_4_4_20_128_1, gflops: 7650}
-  - {types: sss, layout: NT, m: 64, n: 64, k: 64, solution: gemm_vector_sss_16_16_16_2_2_64_4_1, gflops: 138}
-  - {types: sss, layout: NT, m: 128, n: 128, k: 128, solution: gemm_dmma_sss_32_32_32_16_16_4_256_3, gflops: 1026}
-  - {types: sss, layout: NT, m: 256, n: 256, k: 256, solution: gemm_dmma_sss_32_32_32_16_16_4_256_3, gflops: 7231}
-  - {types: sss, layout: NT, m: 512, n: 512, k: 512, solution: gemm_dmma_sss_64_32_32_32_16_4_256_2, gflops: 28108}
-  - {types: sss, layout: NT, m: 1024, n: 1024, k: 64, traits: [reads_c], solution: gemm_dmma_sss_64_32_32_32_16_4_256_2, gflops: 15480}
-  - {types: sss, layout: NT, m: 1024, n: 1024, k: 256, traits: [reads_c], solution: gemm_dmma_sss_64_64_32_32_32_6_256_2, gflops: 33581}
-  - {types: sss, layout: NT, m: 1024, n: 1024, k: 1024, solution: gemm_dmma_sss_128_64_32_32_32_6_384_1, gflops: 51666}
-  - {types: sss, layout: NT, m: 2048, n: 2048, k: 64, traits: [reads_c], solution: gemm_dmma_sss_64_64_32_32_32_6_256_2, gflops: 22622}
-  - {types: sss, layout: NT, m: 2048, n: 2048, k: 256, traits: [reads_c], solution: gemm_dmma_sss_64_64_32_32_32_6_256_2, gflops: 42567}
-  - {types: sss, layout: NT, m: 2048, n: 2048, k: 1024, traits: [reads_c], solution: gemm_dmma_sss_128_128_32_64_32_5_384_1, gflops: 53804}
-  - {types: sss, layout: NT, m: 2048, n: 2048, k: 2048, solution: gemm_dmma_sss_128_128_32_64_32_5_384_1, gflops: 57787}
-  - {types: sss, layout: NT, m: 4096, n: 4096, k: 64, traits: [reads_c], solution: gemm_dmma_sss_64_64_32_32_32_6_256_2, gflops: 27021}
-  - {types: sss, layout: NT, m: 4096, n: 4096, k: 256, traits: [reads_c], solution: gemm_dmma_sss_128_128_32_64_32_5_384_1, gflops: 46457}
-  - {types: sss, layout: NT, m: 4096, n: 4096, k: 1024, traits: [reads_c], solution: gemm_dmma_sss_128_128_32_64_32_5_384_1, gflops: 54971}
-  - {types: sss, layout: NT, m: 4096, n: 4096, k: 4096, solution: gemm_dmma_sss_128_64_32_32_32_6_384_1, split: 3, gflops: 58492}
-  - {types: sss, layout: NT, m: 8192, n: 8192, k: 64, traits: [reads_c], solution: gemm_dmma_sss_128_128_32_64_32_5_384_1, gflops: 30646}
-  - {types: sss, layout: NT, m: 8192, n: 8192, k: 256, traits: [reads_c], solution: gemm_dmma_sss_128_128_32_64_32_5_384_1, split: 2, gflops: 50234}
-  - {types: sss, layout: NT, m: 8192, n: 8192, k: 1024, traits: [reads_c], solution: gemm_dmma_sss_128_128_32_64_32_5_384_1, split: 8, gflops: 57631}
-  - {types: sss, layout: TN, m: 16, n: 16, k: 8192, solution: gemm_dmma_sss_32_32_32_16_16_4_256_3, split: 64, gflops: 542}
-  - {types: sss, layout: TN, m: 16, n: 16, k: 65536, solution: gemm_dmma_sss_32_32_32_16_16_4_256_3, split: 128, gflops: 2743}
-  - {types: sss, layout: TN, m: 16, n: 16, k: 524288, solution: gemm_dmma_sss_32_32_32_16_16_4_256_3, split: 391, gflops: 7589}
-  - {types: sss, layout: TN, m: 32, n: 32, k: 8192, solution: gemm_dmma_sss_32_32_32_16_16_4_256_3, split: 64, gflops: 2126}
-  - {types: sss, layout: TN, m: 32, n: 32, k: 65536, solution: gemm_dmma_sss_32_32_32_16_16_4_256_3, split: 128, gflops: 9561}
-  - {types: sss, layout: TN, m: 32, n: 32, k: 524288, solution: gemm_dmma_sss_32_32_32_16_16_4_256_3, split: 391, gflops: 18718}
-  - {types: sss, layout: TN, m: 64, n: 64, k: 8192, solution: gemm_dmma_sss_64_16_32_16_16_6_256_3, split: 32, gflops: 6999}
-  - {types: sss, layout: TN, m: 64, n: 64, k: 65536, solution: gemm_dmma_sss_32_32_32_16_16_4_256_3, split: 98, gflops: 24868}
-  - {types: sss, layout: TN, m: 64, n: 64, k: 524288, solution: gemm_dmma_sss_64_32_32_32_16_4_256_2, split: 132, gflops: 41345}
-  - {types: sss, layout: TN, m: 128, n: 128, k: 8192, solution: gemm_dmma_sss_64_32_32_32_16_4_256_2, split: 16, gflops: 21776}
-  - {types: sss, layout: TN, m: 128, n: 128, k: 65536, solution: gemm_dmma_sss_64_32_32_32_16_4_256_2, split: 33, gflops: 44641}
-  - {types: sss, layout: TN, m: 256, n: 256, k: 8192, solution: gemm_dmma_sss_64_32_32_32_16_4_256_2, split: 8, gflops: 41728}
-  - {types: sss, layout: TN, m: 256, n: 256, k: 65536, solution: gemm_dmma_sss_128_64_32_32_32_6_384_1, split: 16, gflops: 54369}
-  - {types: sss, layout: TN, m: 512, n: 512, k: 8192, solution: gemm_dmma_sss_64_64_32_32_32_6_256_2, split: 4, gflops: 52128}
-  - {types: sss, layout: TN, m: 512, n: 512, k: 65536, solution: gemm_dmma_sss_128_128_32_64_32_5_384_1, split: 8, gflops: 57061}
-  - {types: ddd, layout: NN, m: 64, n: 64, k: 64, solution: gemm_vector_ddd_16_16_16_2_2_64_4_1, gflops: 120}
-  - {types: ddd, layout: NN, m: 96, n: 96, k: 96, solution: gemm_dmma_ddd_64_32_32_32_16_4_256_2, gflops: 386}
-  - {types: ddd, layout: NN, m: 128, n: 128, k: 128, solution: gemm_dmma_ddd_32_32_32_16_16_4_256_3, gflops: 914}
-  - {types: ddd, layout: NN, m: 192, n: 192, k: 192, solution: gemm_dmma_ddd_32_32_32_16_16_4_256_3, gflops: 2995}
-  - {types: ddd, layout: NN, m: 256, n: 256, k: 256, solution: gemm_dmma_ddd_32_32_32_16_16_4_256_3, gflops: 6373}
-  - {types: ddd, layout: NN, m: 384, n: 384, k: 384, solution: gemm_dmma_ddd_32_32_32_16_16_4_256_3, gflops: 15408}
-  - {types: ddd, layout: NN, m: 512, n: 512, k: 512, solution: gemm_dmma_ddd_64_32_32_32_16_4_256_2, gflops: 26412}
-  - {types: ddd, layout: NN, m: 768, n: 768, k: 768, solution: gemm_dmma_ddd_64_32_32_32_16_4_256_2, split: 3, gflops: 36002}
-  - {types: ddd, layout: NN, m: 1024, n: 8, k: 1024, solution: gemm_dmma_ddd_64_16_16_16_16_7_256_3, split: 6, gflops: 1971}
-  - {types: ddd, layout: NN, m: 1024, n: 8, k: 4096, solution: gemm_dmma_ddd_64_16_16_16_16_7_256_3, split: 8, gflops: 3868}
-  - {types: ddd, layout: NN, m: 1024, n: 8, k: 16384, solution: gemm_dmma_ddd_64_16_16_16_16_7_256_3, split: 8, gflops: 5403}
-  - {types: ddd, layout: NN, m: 1024, n: 32, k: 1024, solution: gemm_dmma_ddd_32_32_32_16_16_4_256_3, split: 4, gflops: 8003}
-  - {types: ddd, layout: NN, m: 1024, n: 32, k: 4096, solution: gemm_dmma_ddd_32_32_32_16_16_4_256_3, split: 4, gflops: 15331}
-  - {types: ddd, layout: NN, m: 1024, n: 32, k: 16384, solution: gemm_dmma_ddd_32_32_32_16_16_4_256_3, split: 4, gflops: 20548}
-  - {types: ddd, layout: NN, m: 1024, n: 128, k: 1024, solution: gemm_dmma_ddd_32_32_32_16_16_4_256_3, gflops: 22113}
-  - {types: ddd, layout: NN, m: 1024, n: 128, k: 4096, solution: gemm_dmma_ddd_64_64_16_32_32_6_256_2, split: 8, gflops: 35526}
-  - {types: ddd, layout: NN, m: 1024, n: 128, k: 16384, solution: gemm_dmma_ddd_128_64_32_32_32_4_384_1, split: 8, gflops: 50557}
-  - {types: ddd, layout: NN, m: 1024, n: 512, k: 1024, solution: gemm_dmma_ddd_64_32_32_32_16_4_256_2, gflops: 42887}
-  - {types: ddd, layout: NN, m: 1024, n: 512, k: 4096, solution: gemm_dmma_ddd_128_64_32_32_32_4_384_1, split: 2, gflops: 53246}
-  - {types: ddd, layout: NN, m: 1024, n: 512, k: 16384, solution: gemm_dmma_ddd_128_128_32_64_32_3_384_1, split: 4, gflops: 56425}
-  - {types: ddd, layout: NN, m: 1024, n: 1024, k: 64, solution: gemm_dmma_ddd_64_64_16_32_32_6_256_2, gflops: 18308}
-  - {types: ddd, layout: NN, m: 1024, n: 1024, k: 256, solution: gemm_dmma_ddd_64_64_16_32_32_6_256_2, gflops: 38219}
-  - {types: ddd, layout: NN, m: 1024, n: 1024, k: 1024, solution: gemm_dmma_ddd_128_64_32_32_32_4_384_1, gflops: 52736}
-  - {types: ddd, layout: NN, m: 1536, n: 1536, k: 1536, solution: gemm_dmma_ddd_128_64_32_32_32_4_384_1, split: 5, gflops: 55026}
-  - {types: ddd, layout: NN, m: 2048, n: 2048, k: 64, solution: gemm_dmma_ddd_64_64_16_32_32_6_256_2, gflops: 28182}
-  - {types: ddd, layout: NN, m: 2048, n: 2048, k: 256, solution: gemm_dmma_ddd_128_128_32_64_32_3_384_1, gflops: 45845}
-  - {types: ddd, layout: NN, m: 2048, n: 2048, k: 1024, solution: gemm_dmma_ddd_128_128_32_64_32_3_384_1, gflops: 57546}
-  - {types: ddd, layout: NN, m: 2048, n: 2048, k: 2048, solution: gemm_dmma_ddd_128_128_32_64_32_3_384_1, gflops: 59868}
-  - {types: ddd, layout: NN, m: 3072, n: 3072, k: 3072, solution: gemm_dmma_ddd_128_128_32_64_32_3_384_1, split: 5, gflops: 57985}
-  - {types: ddd, layout: NN, m: 4096, n: 8, k: 1024, solution: gemm_dmma_ddd_64_16_16_16_16_7_256_3, split: 2, gflops: 4170}
-  - {types: ddd, layout: NN, m: 4096, n: 8, k: 4096, solution: gemm_dmma_ddd_64_16_16_16_16_7_256_3, split: 2, gflops: 5546}
-  - {types: ddd, layout: NN, m: 4096, n: 8, k: 16384, solution: gemm_dmma_ddd_64_16_16_16_16_7_256_3, split: 2, gflops: 6001}
-  - {types: ddd, layout: NN, m: 4096, n: 32, k: 1024, solution: gemm_dmma_ddd_32_32_32_16_16_4_256_3, gflops: 16376}
-  - {types: ddd, layout: NN, m: 4096, n: 32, k: 4096, solution: gemm_dmma_ddd_64_32_32_32_16_4_256_2, split: 2, gflops: 21256}
-  - {types: ddd, layout: NN, m: 4096, n: 32, k: 16384, solution: gemm_dmma_ddd_64_32_32_32_16_4_256_2, split: 2, gflops: 24006}
-  - {types: ddd, layout: NN, m: 4096, n: 128, k: 1024, solution: gemm_dmma_ddd_64_32_32_32_16_4_256_2, gflops: 41079}
-  - {types: ddd, layout: NN, m: 4096, n: 128, k: 4096, solution: gemm_dmma_ddd_128_64_32_32_32_4_384_1, split: 2, gflops: 52060}
-  - {types: ddd, layout: NN, m: 4096, n: 128, k: 16384, solution: gemm_dmma_ddd_128_128_32_64_32_3_384_1, split: 4, gflops: 57853}
-  - {types: ddd, layout: NN, m: 4096, n: 512, k: 1024, solution: gemm_dmma_ddd_128_128_32_64_32_3_384_1, gflops: 56045}
-  - {types: ddd, layout: NN, m: 4096, n: 512, k: 4096, solution: gemm_dmma_ddd_128_128_32_64_32_3_384_1, gflops: 58077}
-  - {types: ddd, layout: NN, m: 4096, n: 512, k: 16384, solution: gemm_dmma_ddd_128_128_32_64_32_3_384_1, gflops: 51996}
-  - {types: ddd, layout: NN, m: 4096, n: 4096, k: 64, solution: gemm_dmma_ddd_64_64_16_32_32_6_256_2, gflops: 32323}
-  - {types: ddd, layout: NN, m: 4096, n: 4096, k: 256, solution: gemm_dmma_ddd_128_128_32_64_32_3_384_1, gflops: 50619}
-  - {types: ddd, layout: NN, m: 4096, n: 4096, k: 1024, solution: gemm_dmma_ddd_128_128_32_64_32_3_384_1, gflops: 57286}
-  - {types: ddd, layout: NN, m: 4096, n: 4096, k: 4096, solution: gemm_dmma_ddd_128_128_32_64_32_3_384_1, gflops: 56588}
-  - {types: ddd, layout: NN, m: 8192, n: 8192, k: 64, solution: gemm_dmma_ddd_128_128_32_64_32_3_384_1, gflops: 36626}
-  - {types: ddd, layout: NN, m: 8192, n: 8192, k: 256, solution: gemm_dmma_ddd_128_128_32_64_32_3_384_1, split: 2, gflops: 54130}
-  - {types: ddd, layout: NN, m: 8192, n: 8192, k: 1024, solution: gemm_dmma_ddd_128_128_32_64_32_3_384_1, split: 4, gflops: 59375}
-  - {types: ddd, layout: NN, m: 16384, n: 8, k: 1024, solution: gemm_dmma_ddd_64_32_32_32_16_4_256_2, gflops: 5466}
-  - {types: ddd, layout: NN, m: 16384, n: 8, k: 4096, solution: gemm_dmma_ddd_64_32_32_32_16_4_256_2, gflops: 5783}
-  - {types: ddd, layout: NN, m: 16384, n: 8, k: 16384, solution: gemm_dmma_ddd_128_64_16_64_32_4_256_2, gflops: 5947}
-  - {types: ddd, layout: NN, m: 16384, n: 32, k: 1024, solution: gemm_dmma_ddd_64_32_32_32_16_4_256_2, gflops: 21240}
-  - {types: ddd, layout: NN, m: 16384, n: 32, k: 4096, solution: gemm_dmma_ddd_128_64_16_64_32_4_256_2, gflops: 23850}
-  - {types: ddd, layout: NN, m: 16384, n: 32, k: 16384, solution: gemm_dmma_ddd_128_64_16_64_32_4_256_2, gflops: 24525}
-  - {types: ddd, layout: NN, m: 16384, n: 128, k: 1024, solution: gemm_dmma_ddd_128_128_32_64_32_3_384_1, gflops: 55007}
-  - {types: ddd, layout: NN, m: 16384, n: 128, k: 4096, solution: gemm_dmma_ddd_128_128_32_64_32_3_384_1, gflops: 56257}
-  - {types: ddd, layout: NN, m: 16384, n: 128, k: 16384, solution: gemm_dmma_ddd_128_128_32_64_32_3_384_1, gflops: 55136}
-  - {types: ddd, layout: NN, m: 16384, n: 512, k: 1024, solution: gemm_dmma_ddd_128_128_32_64_32_3_384_1, gflops: 55461}
-  - {types: ddd, layout: NN, m: 16384, n: 512, k: 4096, solution: gemm_dmma_ddd_128_128_32_64_32_3_384_1, gflops: 54444}
-  - {types: ddd, layout: NN, m: 512, n: 512, k: 512, batch: 64, solution: gemm_dmma_ddd_128_128_32_64_32_3_384_1, gflops: 51568}
-  - {types: ddd, layout: NN, m: 256, n: 256, k: 256, batch: 256, solution: gemm_dmma_ddd_128_128_32_64_32_3_384_1, gflops: 45954}
-  - {types: ddd, layout: NN, m: 128, n: 128, k: 128, batch: 1024, solution: gemm_dmma_ddd_128_64_32_32_32_4_384_1, gflops: 29670}
-  - {types: ddd, layout: NN, m: 64, n: 64, k: 64, batch: 4096, solution: gemm_dmma_ddd_128_64_32_32_32_4_384_1, gflops: 14265}
-  - {types: ddd, layout: NN, m: 32, n: 32, k: 32, batch: 16384, solution: gemm_dmma_ddd_32_32_32_16_16_4_256_3, gflops: 7292}
-  - {types: ddd, layout: NN, m: 16, n: 16, k: 16, batch: 65536, solution: gemm_small_ddd_2_4_22_128_1, gflops: 3884}
-  - {types: ddd, layout: NT, m: 64, n: 64, k: 64, solution: gemm_vector_ddd_16_16_16_2_2_64_4_1, gflops: 127}
-  - {types: ddd, layout: NT, m: 128, n: 128, k: 128, solution: gemm_dmma_ddd_32_32_32_16_16_4_256_3, gflops: 944}
-  - {types: ddd, layout: NT, m: 256, n: 256, k: 256, solution: gemm_dmma_ddd_32_32_32_16_16_4_256_3, gflops: 6137}
-  - {types: ddd, layout: NT, m: 512, n: 512, k: 512, solution: gemm_dmma_ddd_64_32_32_32_16_4_256_2, gflops: 23571}
-  - {types: ddd, layout: NT, m: 1024, n: 1024, k: 64, traits: [reads_c], solution: gemm_dmma_ddd_64_32_32_32_16_4_256_2, gflops: 11181}
-  - {types: ddd, layout: NT, m: 1024, n: 1024, k: 256, traits: [reads_c], solution: gemm_dmma_ddd_64_32_32_32_16_4_256_2, gflops: 27761}
-  - {types: ddd, layout: NT, m: 1024, n: 1024, k: 1024, solution: gemm_dmma_ddd_128_64_32_32_32_4_384_1, gflops: 50506}
-  - {types: ddd, layout: NT, m: 2048, n: 2048, k: 64, traits: [reads_c], solution: gemm_dmma_ddd_64_32_32_32_16_4_256_2, gflops: 16327}
-  - {types: ddd, layout: NT, m: 2048, n: 2048, k: 256, traits: [reads_c], solution: gemm_dmma_ddd_128_64_16_64_32_4_256_2, gflops: 35751}
-  - {types: ddd, layout: NT, m: 2048, n: 2048, k: 1024, traits: [reads_c], solution: gemm_dmma_ddd_128_128_32_64_32_3_384_1, gflops: 52816}
-  - {types: ddd, layout: NT, m: 2048, n: 2048, k: 2048, solution: gemm_dmma_ddd_128_128_32_64_32_3_384_1, gflops: 60991}
-  - {types: ddd, layout: NT, m: 4096, n: 4096, k: 64, traits: [reads_c], solution: gemm_dmma_ddd_64_32_32_32_16_4_256_2, gflops: 19277}
-  - {types: ddd, layout: NT, m: 4096, n: 4096, k: 256, traits: [reads_c], solution: gemm_dmma_ddd_128_128_32_64_32_3_384_1, gflops: 39526}
-  - {types: ddd, layout: NT, m: 4096, n: 4096, k: 1024, traits: [reads_c], solution: gemm_dmma_ddd_128_128_32_64_32_3_384_1, gflops: 54119}
-  - {types: ddd, layout: NT, m: 4096, n: 4096, k: 4096, solution: gemm_dmma_ddd_128_128_32_64_32_3_384_1, gflops: 55061}
-  - {types: ddd, layout: NT, m: 8192, n: 8192, k: 64, traits: [reads_c], solution: gemm_dmma_ddd_64_32_32_32_16_4_256_2, gflops: 20072}
-  - {types: ddd, layout: NT, m: 8192, n: 8192, k: 256, traits: [reads_c], solution: gemm_dmma_ddd_128_128_32_64_32_3_384_1, split: 3, gflops: 42723}
-  - {types: ddd, layout: NT, m: 8192, n: 8192, k: 1024, traits: [reads_c], solution: gemm_dmma_ddd_128_128_32_64_32_3_384_1, split: 6, gflops: 53017}
-  - {types: ddd, layout: TN, m: 16, n: 16, k: 8192, solution: gemm_vector_ddd_16_16_16_2_2_64_4_1, split: 128, gflops: 494}
-  - {types: ddd, layout: TN, m: 16, n: 16, k: 65536, solution: gemm_dmma_ddd_64_16_16_16_16_7_256_3, split: 128, gflops: 2019}
-  - {types: ddd, layout: TN, m: 16, n: 16, k: 524288, solution: gemm_dmma_ddd_32_32_32_16_16_4_256_3, split: 132, gflops: 4313}
-  - {types: ddd, layout: TN, m: 32, n: 32, k: 8192, solution: gemm_dmma_ddd_64_16_16_16_16_7_256_3, split: 64, gflops: 1573}
-  - {types: ddd, layout: TN, m: 32, n: 32, k: 65536, solution: gemm_dmma_ddd_32_32_32_16_16_4_256_3, split: 128, gflops: 6147}
-  - {types: ddd, layout: TN, m: 32, n: 32, k: 524288, solution: gemm_dmma_ddd_32_32_32_16_16_4_256_3, split: 132, gflops: 10716}
-  - {types: ddd, layout: TN, m: 64, n: 64, k: 8192, solution: gemm_dmma_ddd_64_16_16_16_16_7_256_3, split: 32, gflops: 6069}
-  - {types: ddd, layout: TN, m: 64, n: 64, k: 65536, solution: gemm_dmma_ddd_64_32_32_32_16_4_256_2, split: 64, gflops: 15175}
-  - {types: ddd, layout: TN, m: 64, n: 64, k: 524288, solution: gemm_dmma_ddd_64_32_32_32_16_4_256_2, split: 66, gflops: 22184}
-  - {types: ddd, layout: TN, m: 128, n: 128, k: 8192, solution: gemm_dmma_ddd_32_32_32_16_16_4_256_3, split: 8, gflops: 16191}
-  - {types: ddd, layout: TN, m: 128, n: 128, k: 65536, solution: gemm_dmma_ddd_64_64_16_32_32_6_256_2, split: 33, gflops: 31318}
-  - {types: ddd, layout: TN, m: 256, n: 256, k: 8192, solution: gemm_dmma_ddd_64_32_32_32_16_4_256_2, split: 8, gflops: 33158}
-  - {types: ddd, layout: TN, m: 256, n: 256, k: 65536, solution: gemm_dmma_ddd_128_64_32_32_32_4_384_1, split: 16, gflops: 50580}
-  - {types: ddd, layout: TN, m: 512, n: 512, k: 8192, solution: gemm_dmma_ddd_128_64_32_32_32_4_384_1, split: 4, gflops: 51507}
-  - {types: ddd, layout: TN, m: 512, n: 512, k: 65536, solution: gemm_dmma_ddd_128_128_32_64_32_3_384_1, split: 8, gflops: 53579}
-  - {types: ccc, layout: NN, m: 64, n: 64, k: 64, solution: gemm_vector_ccc_16_16_16_2_2_64_4_1, gflops: 506}
-  - {types: ccc, layout: NN, m: 96, n: 96, k: 96, solution: gemm_vector_ccc_16_16_16_2_2_64_4_1, split: 3, gflops: 1397}
-  - {types: ccc, layout: NN, m: 128, n: 128, k: 128, solution: gemm_vector_ccc_16_16_16_2_2_64_4_1, split: 4, gflops: 3284}
-  - {types: ccc, layout: NN, m: 192, n: 192, k: 192, solution: gemm_vector_ccc_16_16_16_2_2_64_4_1, split: 4, gflops: 8333}
-  - {types: ccc, layout: NN, m: 256, n: 256, k: 256, solution: gemm_dmma_ccc_32_32_16_16_16_4_256_3, split: 6, gflops: 14507}
-  - {types: ccc, layout: NN, m: 384, n: 384, k: 384, solution: gemm_dmma_ccc_64_32_16_16_32_4_256_2, split: 3, gflops: 28394}
-  - {types: ccc, layout: NN, m: 512, n: 512, k: 512, solution: gemm_dmma_ccc_64_32_16_16_32_4_256_2, split: 2, gflops: 41964}
-  - {types: ccc, layout: NN, m: 768, n: 768, k: 768, solution: gemm_dmma_ccc_64_32_16_16_32_4_256_2, split: 10, gflops: 50869}
-  - {types: ccc, layout: NN, m: 1024, n: 1024, k: 1024, solution: gemm_dmma_ccc_128_64_16_32_32_4_384_1, gflops: 56022}
-  - {types: ccc, layout: NN, m: 1536, n: 1536, k: 1536, solution: gemm_dmma_ccc_128_64_16_32_32_4_384_1, split: 5, gflops: 57972}
-  - {types: ccc, layout: NN, m: 2048, n: 2048, k: 2048, solution: gemm_dmma_ccc_64_32_16_16_32_4_256_2, split: 3, gflops: 57527}
-  - {types: ccc, layout: NN, m: 3072, n: 3072, k: 3072, solution: gemm_dmma_ccc_128_64_16_32_32_4_384_1, split: 4, gflops: 58707}
-  - {types: ccc, layout: NT, m: 64, n: 64, k: 64, solution: gemm_vector_ccc_16_16_16_2_2_64_4_1, gflops: 490}
-  - {types: ccc, layout: NT, m: 128, n: 128, k: 128, solution: gemm_vector_ccc_16_16_16_2_2_64_4_1, split: 4, gflops: 3174}
-  - {types: ccc, layout: NT, m: 256, n: 256, k: 256, solution: gemm_vector_ccc_16_16_16_2_2_64_4_1, split: 4, gflops: 14400}
-  - {types: ccc, layout: NT, m: 512, n: 512, k: 512, solution: gemm_dmma_ccc_64_32_16_16_32_4_256_2, split: 2, gflops: 41746}
-  - {types: ccc, layout: NT, m: 1024, n: 1024, k: 1024, solution: gemm_dmma_ccc_128_64_16_32_32_4_384_1, gflops: 58447}
-  - {types: ccc, layout: NT, m: 2048, n: 2048, k: 2048, solution: gemm_dmma_ccc_128_64_16_32_32_4_384_1, gflops: 58645}
-  - {types: zzz, layout: NN, m: 64, n: 64, k: 64, solution: gemm_vector_zzz_16_16_16_2_2_64_4_1, gflops: 440}
-  - {types: zzz, layout: NN, m: 96, n: 96, k: 96, solution: gemm_vector_zzz_16_16_16_2_2_64_4_1, split: 3, gflops: 1239}
-  - {types: zzz, layout: NN, m: 128, n: 128, k: 128, solution: gemm_vector_zzz_16_16_16_2_2_64_4_1, split: 4, gflops: 2888}
-  - {types: zzz, layout: NN, m: 192, n: 192, k: 192, solution: gemm_dmma_zzz_32_32_16_16_16_4_256_3, split: 3, gflops: 6960}
-  - {types: zzz, layout: NN, m: 256, n: 256, k: 256, solution: gemm_dmma_zzz_32_32_16_16_16_4_256_3, split: 2, gflops: 14215}
-  - {types: zzz, layout: NN, m: 384, n: 384, k: 384, solution: gemm_dmma_zzz_64_32_16_16_32_4_256_2, split: 3, gflops: 25490}
-  - {types: zzz, layout: NN, m: 512, n: 512, k: 512, solution: gemm_dmma_zzz_64_32_16_16_32_4_256_2, split: 2, gflops: 39405}
-  - {types: zzz, layout: NN, m: 768, n: 768, k: 768, solution: gemm_dmma_zzz_64_32_16_16_32_4_256_2, split: 4, gflops: 51509}
-  - {types: zzz, layout: NN, m: 1024, n: 1024, k: 1024, solution: gemm_dmma_zzz_128_64_16_32_32_4_384_1, gflops: 56088}
-  - {types: zzz, layout: NN, m: 1536, n: 1536, k: 1536, solution: gemm_dmma_zzz_128_64_16_32_32_4_384_1, split: 5, gflops: 58984}
-  - {types: zzz, layout: NN, m: 2048, n: 2048, k: 2048, solution: gemm_dmma_zzz_128_64_16_32_32_4_384_1, gflops: 58596}
-  - {types: zzz, layout: NN, m: 3072, n: 3072, k: 3072, solution: gemm_dmma_zzz_128_64_16_32_32_4_384_1, split: 4, gflops: 57381}
-  - {types: zzz, layout: NT, m: 64, n: 64, k: 64, solution: gemm_vector_zzz_16_16_16_2_2_64_4_1, gflops: 436}
-  - {types: zzz, layout: NT, m: 128, n: 128, k: 128, solution: gemm_vector_zzz_16_16_16_2_2_64_4_1, split: 4, gflops: 2895}
-  - {types: zzz, layout: NT, m: 256, n: 256, k: 256, solution: gemm_dmma_zzz_32_32_16_16_16_4_256_3, split: 2, gflops: 13862}
-  - {types: zzz, layout: NT, m: 512, n: 512, k: 512, solution: gemm_dmma_zzz_64_32_16_16_32_4_256_2, split: 2, gflops: 38651}
-  - {types: zzz, layout: NT, m: 1024, n: 1024, k: 1024, solution: gemm_dmma_zzz_128_64_16_32_32_4_384_1, gflops: 56701}
-  - {types: zzz, layout: NT, m: 2048, n: 2048, k: 2048, solution: gemm_dmma_zzz_128_64_16_32_32_4_384_1, gflops: 57718}
-  - {types: qii, layout: NN, m: 512, n: 512, k: 512, batch: 64, solution: gemm_wgmma_qii_TN_128_128_128_6_384_1_1_1, gflops: 332412}
-  - {types: qii, layout: NN, m: 256, n: 256, k: 256, batch: 256, solution: gemm_wgmma_qii_TN_128_256_128_4_384_2_0_1, gflops: 178958}
-  - {types: qii, layout: NN, m: 128, n: 128, k: 128, batch: 1024, solution: gemm_wgmma_qii_TN_128_128_128_6_384_1_1_1, gflops: 97098}
-  - {types: qii, layout: NN, m: 64, n: 64, k: 64, batch: 4096, solution: gemm_wgmma_qii_TN_64_32_256_4_256_1_0_2, gflops: 25112}
-  - {types: qii, layout: NN, m: 32, n: 32, k: 32, batch: 16384, solution: gemm_wgmma_qii_TN_64_32_256_4_256_1_0_2, gflops: 5465}
-  - {types: qii, layout: NN, m: 16, n: 16, k: 16, batch: 65536, solution: gemm_vector_qii_64_64_16_4_4_256_4_1, gflops: 809}
-  - {types: qii, layout: NT, m: 64, n: 64, k: 64, solution: gemm_vector_qii_64_64_16_4_4_256_4_1, gflops: 102}
-  - {types: qii, layout: NT, m: 128, n: 128, k: 128, solution: gemm_vector_qii_64_64_16_4_4_256_4_1, split: 4, gflops: 727}
-  - {types: qii, layout: NT, m: 256, n: 256, k: 256, solution: gemm_vector_qii_64_64_16_4_4_256_4_1, split: 8, gflops: 5091}
-  - {types: qii, layout: NT, m: 512, n: 512, k: 512, solution: gemm_wgmma_qii_TN_64_32_256_4_256_1_0_2, gflops: 31038}
-  - {types: qii, layout: NT, m: 1024, n: 1024, k: 64, traits: [reads_c], solution: gemm_wgmma_qii_TN_64_32_256_4_256_1_0_2, gflops: 13002}
-  - {types: qii, layout: NT, m: 1024, n: 1024, k: 256, traits: [reads_c], solution: gemm_wgmma_qii_TN_64_32_256_4_256_1_0_2, gflops: 50016}
-  - {types: qii, layout: NT, m: 1024, n: 1024, k: 1024, solution: gemm_wgmma_qii_TN_64_128_128_8_256_1_0_1, gflops: 220643}
-  - {types: qii, layout: NT, m: 2048, n: 2048, k: 64, traits: [reads_c], solution: gemm_wgmma_qii_TN_128_256_128_4_384_2_0_1, gflops: 24465}
-  - {types: qii, layout: NT, m: 2048, n: 2048, k: 256, traits: [reads_c], solution: gemm_wgmma_qii_TN_64_32_256_4_256_1_0_2, gflops: 95801}
-  - {types: qii, layout: NT, m: 2048, n: 2048, k: 1024, traits: [reads_c], solution: gemm_wgmma_qii_TN_128_256_128_4_384_2_0_1, gflops: 319617}
-  - {types: qii, layout: NT, m: 2048, n: 2048, k: 2048, solution: gemm_wgmma_qii_TN_128_128_128_6_384_1_1_1, gflops: 686069}
-  - {types: qii, layout: NT, m: 4096, n: 4096, k: 64, traits: [reads_c], solution: gemm_wgmma_qii_TN_128_256_128_4_384_2_0_1, gflops: 33988}
-  - {types: qii, layout: NT, m: 4096, n: 4096, k: 256, traits: [reads_c], solution: gemm_wgmma_qii_TN_128_256_128_4_384_2_0_1, gflops: 133129}
-  - {types: qii, layout: NT, m: 4096, n: 4096, k: 1024, traits: [reads_c], solution: gemm_wgmma_qii_TN_128_256_128_4_384_2_0_1, gflops: 409849}
-  - {types: qii, layout: NT, m: 4096, n: 4096, k: 4096, solution: gemm_wgmma_qii_TN_128_256_128_4_384_2_0_1, gflops: 1125645}
-  - {types: qii, layout: NT, m: 8192, n: 8192, k: 64, traits: [reads_c], solution: gemm_wgmma_qii_TN_128_256_128_4_384_2_0_1, gflops: 38059}
-  - {types: qii, layout: NT, m: 8192, n: 8192, k: 256, traits: [reads_c], solution: gemm_wgmma_qii_TN_128_256_128_4_384_2_0_1, gflops: 144452}
-  - {types: qii, layout: NT, m: 8192, n: 8192, k: 1024, traits: [reads_c], solution: gemm_wgmma_qii_TN_128_256_128_4_384_2_0_1, gflops: 445844}
-  - {types: qii, layout: NT, m: 8192, n: 8192, k: 8192, solution: gemm_wgmma_qii_TN_128_256_128_4_384_2_0_1, gflops: 1399810}
-  - {types: qii, layout: TN, m: 16, n: 16, k: 8192, solution: gemm_wgmma_qii_TN_64_32_256_4_256_1_0_2, split: 8, gflops: 744}
-  - {types: qii, layout: TN, m: 16, n: 16, k: 65536, solution: gemm_wgmma_qii_TN_64_32_256_4_256_1_0_2, split: 64, gflops: 4068}
-  - {types: qii, layout: TN, m: 16, n: 16, k: 524288, solution: gemm_wgmma_qii_TN_64_32_256_4_256_1_0_2, split: 128, gflops: 16594}
-  - {types: qii, layout: TN, m: 32, n: 32, k: 8192, solution: gemm_wgmma_qii_TN_64_32_256_4_256_1_0_2, split: 8, gflops: 2930}
-  - {types: qii, layout: TN, m: 32, n: 32, k: 65536, solution: gemm_wgmma_qii_TN_64_32_256_4_256_1_0_2, split: 64, gflops: 15563}
-  - {types: qii, layout: TN, m: 32, n: 32, k: 524288, solution: gemm_wgmma_qii_TN_64_32_256_4_256_1_0_2, split: 128, gflops: 54762}
-  - {types: qii, layout: TN, m: 64, n: 64, k: 64, solution: gemm_wgmma_qii_TN_64_32_256_4_256_1_0_2, gflops: 112}
-  - {types: qii, layout: TN, m: 64, n: 64, k: 8192, solution: gemm_wgmma_qii_TN_64_32_256_4_256_1_0_2, split: 8, gflops: 11219}
-  - {types: qii, layout: TN, m: 64, n: 64, k: 65536, solution: gemm_wgmma_qii_TN_64_32_256_4_256_1_0_2, split: 32, gflops: 51562}
-  - {types: qii, layout: TN, m: 64, n: 64, k: 524288, solution: gemm_wgmma_qii_TN_64_32_256_4_256_1_0_2, split: 64, gflops: 139083}
-  - {types: qii, layout: TN, m: 96, n: 96, k: 96, solution: gemm_wgmma_qii_TN_64_128_128_8_256_1_0_1, gflops: 366}
-  - {types: qii, layout: TN, m: 128, n: 128, k: 128, solution: gemm_wgmma_qii_TN_64_32_256_4_256_1_0_2, gflops: 872}
-  - {types: qii, layout: TN, m: 128, n: 128, k: 8192, solution: gemm_wgmma_qii_TN_64_32_256_4_256_1_0_2, split: 8, gflops: 43173}
-  - {types: qii, layout: TN, m: 128, n: 128, k: 65536, solution: gemm_wgmma_qii_TN_64_32_256_4_256_1_0_2, split: 16, gflops: 159749}
-  - {types: qii, layout: TN, m: 192, n: 192, k: 192, solution: gemm_wgmma_qii_TN_64_32_256_4_256_1_0_2, gflops: 2923}
-  - {types: qii, layout: TN, m: 256, n: 256, k: 256, solution: gemm_wgmma_qii_TN_64_32_256_4_256_1_0_2, gflops: 7325}
-  - {types: qii, layout: TN, m: 256, n: 256, k: 8192, solution: gemm_wgmma_qii_TN_64_32_256_4_256_1_0_2, split: 4, gflops: 130226}
-  - {types: qii, layout: TN, m: 256, n: 256, k: 65536, solution: gemm_wgmma_qii_TN_64_128_128_8_256_1_0_1, split: 8, gflops: 353546}
-  - {types: qii, layout: TN, m: 384, n: 384, k: 384, solution: gemm_wgmma_qii_TN_64_32_256_4_256_1_0_2, gflops: 22792}
-  - {types: qii, layout: TN, m: 512, n: 512, k: 512, solution: gemm_wgmma_qii_TN_64_128_128_8_256_1_0_1, gflops: 60006}
-  - {types: qii, layout: TN, m: 512, n: 512, k: 8192, solution: gemm_wgmma_qii_TN_64_128_128_8_256_1_0_1, split: 4, gflops: 334409}
-  - {types: qii, layout: TN, m: 512, n: 512, k: 65536, solution: gemm_wgmma_qii_TN_128_128_128_6_384_1_1_1, split: 8, gflops: 730484}
-  - {types: qii, layout: TN, m: 768, n: 768, k: 768, solution: gemm_wgmma_qii_TN_64_128_128_8_256_1_0_1, gflops: 172162}
-  - {types: qii, layout: TN, m: 1024, n: 8, k: 1024, solution: gemm_wgmma_qii_TN_64_128_128_8_256_1_0_1, gflops: 3523}
-  - {types: qii, layout: TN, m: 1024, n: 8, k: 4096, solution: gemm_wgmma_qii_TN_64_32_256_4_256_1_0_2, split: 4, gflops: 10844}
-  - {types: qii, layout: TN, m: 1024, n: 8, k: 16384, solution: gemm_wgmma_qii_TN_64_32_256_4_256_1_0_2, split: 8, gflops: 25001}
-  - {types: qii, layout: TN, m: 1024, n: 32, k: 1024, solution: gemm_wgmma_qii_TN_64_32_256_4_256_1_0_2, gflops: 13729}
-  - {types: qii, layout: TN, m: 1024, n: 32, k: 4096, solution: gemm_wgmma_qii_TN_64_32_256_4_256_1_0_2, split: 4, gflops: 42332}
-  - {types: qii, layout: TN, m: 1024, n: 32, k: 16384, solution: gemm_wgmma_qii_TN_64_32_256_4_256_1_0_2, split: 8, gflops: 97152}
-  - {types: qii, layout: TN, m: 1024, n: 128, k: 1024, solution: gemm_wgmma_qii_TN_64_32_256_4_256_1_0_2, gflops: 53622}
-  - {types: qii, layout: TN, m: 1024, n: 128, k: 4096, solution: gemm_wgmma_qii_TN_64_32_256_4_256_1_0_2, gflops: 143878}
-  - {types: qii, layout: TN, m: 1024, n: 128, k: 16384, solution: gemm_wgmma_qii_TN_64_128_128_8_256_1_0_1, split: 4, gflops: 296663}
-  - {types: qii, layout: TN, m: 1024, n: 512, k: 1024, solution: gemm_wgmma_qii_TN_64_32_256_4_256_1_0_2, gflops: 205031}
-  - {types: qii, layout: TN, m: 1024, n: 512, k: 4096, solution: gemm_wgmma_qii_TN_64_128_128_8_256_1_0_1, gflops: 484670}
-  - {types: qii, layout: TN, m: 1024, n: 512, k: 16384, solution: gemm_wgmma_qii_TN_64_128_128_8_256_1_0_1, split: 2, gflops: 674972}
-  - {types: qii, layout: TN, m: 1024, n: 1024, k: 64, solution: gemm_wgmma_qii_TN_64_128_128_8_256_1_0_1, gflops: 29625}
-  - {types: qii, layout: TN, m: 1024, n: 1024, k: 256, solution: gemm_wgmma_qii_TN_64_128_128_8_256_1_0_1, gflops: 120090}
-  - {types: qii, layout: TN, m: 1024, n: 1024, k: 1024, solution: gemm_wgmma_qii_TN_64_128_128_8_256_1_0_1, gflops: 363761}
-  - {types: qii, layout: TN, m: 1536, n: 1536, k: 1536, solution: gemm_wgmma_qii_TN_128_128_128_6_384_1_1_1, gflops: 564407}
-  - {types: qii, layout: TN, m: 2048, n: 2048, k: 64, solution: gemm_wgmma_qii_TN_128_128_128_6_384_1_1_1, gflops: 59621}
-  - {types: qii, layout: TN, m: 2048, n: 2048, k: 256, solution: gemm_wgmma_qii_TN_128_128_128_6_384_1_1_1, gflops: 230447}
-  - {types: qii, layout: TN, m: 2048, n: 2048, k: 1024, solution: gemm_wgmma_qii_TN_128_128_128_6_384_1_1_1, gflops: 757798}
-  - {types: qii, layout: TN, m: 2048, n: 2048, k: 2048, solution: gemm_wgmma_qii_TN_128_128_128_6_384_1_1_1, gflops: 1023519}
-  - {types: qii, layout: TN, m: 3072, n: 3072, k: 3072, solution: gemm_wgmma_qii_TN_128_128_128_6_384_1_1_1, gflops: 1171094}
-  - {types: qii, layout: TN, m: 4096, n: 8, k: 1024, solution: gemm_wgmma_qii_TN_64_32_256_4_256_1_0_2, gflops: 13829}
-  - {types: qii, layout: TN, m: 4096, n: 8, k: 4096, solution: gemm_wgmma_qii_TN_64_32_256_4_256_1_0_2, gflops: 28441}
-  - {types: qii, layout: TN, m: 4096, n: 8, k: 16384, solution: gemm_wgmma_qii_TN_64_32_256_4_256_1_0_2, split: 2, gflops: 37754}
-  - {types: qii, layout: TN, m: 4096, n: 32, k: 1024, solution: gemm_wgmma_qii_TN_64_32_256_4_256_1_0_2, gflops: 54927}
-  - {types: qii, layout: TN, m: 4096, n: 32, k: 4096, solution: gemm_wgmma_qii_TN_64_32_256_4_256_1_0_2, gflops: 108608}
-  - {types: qii, layout: TN, m: 4096, n: 32, k: 16384, solution: gemm_wgmma_qii_TN_64_32_256_4_256_1_0_2, split: 2, gflops: 148826}
-  - {types: qii, layout: TN, m: 4096, n: 128, k: 1024, solution: gemm_wgmma_qii_TN_64_128_128_8_256_1_0_1, gflops: 181878}
-  - {types: qii, layout: TN, m: 4096, n: 128, k: 4096, solution: gemm_wgmma_qii_TN_64_128_128_8_256_1_0_1, gflops: 387565}
-  - {types: qii, layout: TN, m: 4096, n: 128, k: 16384, solution: gemm_wgmma_qii_TN_64_128_128_8_256_1_0_1, split: 2, gflops: 516299}
-  - {types: qii, layout: TN, m: 4096, n: 512, k: 1024, solution: gemm_wgmma_qii_TN_128_128_128_6_384_1_1_1, gflops: 484435}
-  - {types: qii, layout: TN, m: 4096, n: 512, k: 4096, solution: gemm_wgmma_qii_TN_128_128_128_6_384_1_1_1, gflops: 979862}
-  - {types: qii, layout: TN, m: 4096, n: 512, k: 16384, solution: gemm_wgmma_qii_TN_128_128_128_6_384_1_1_1, gflops: 1241521}
-  - {types: qii, layout: TN, m: 4096, n: 4096, k: 64, solution: gemm_wgmma_qii_TN_128_256_128_4_384_2_0_1, gflops: 78205}
-  - {types: qii, layout: TN, m: 4096, n: 4096, k: 256, solution: gemm_wgmma_qii_TN_128_256_128_4_384_2_0_1, gflops: 312662}
-  - {types: qii, layout: TN, m: 4096, n: 4096, k: 1024, solution: gemm_wgmma_qii_TN_128_128_128_6_384_1_1_1, gflops: 938021}
-  - {types: qii, layout: TN, m: 4096, n: 4096, k: 4096, solution: gemm_wgmma_qii_TN_128_256_128_4_384_2_0_1, gflops: 1439260}
-  - {types: qii, layout: TN, m: 6144, n: 6144, k: 6144, solution: gemm_wgmma_qii_TN_128_256_128_4_384_2_0_1, gflops: 1557151}
-  - {types: qii, layout: TN, m: 8192, n: 8192, k: 64, solution: gemm_wgmma_qii_TN_128_256_128_4_384_2_0_1, gflops: 86499}
-  - {types: qii, layout: TN, m: 8192, n: 8192, k: 256, solution: gemm_wgmma_qii_TN_128_128_128_6_384_1_1_1, gflops: 315456}
-  - {types: qii, layout: TN, m: 8192, n: 8192, k: 1024, solution: gemm_wgmma_qii_TN_128_128_128_6_384_1_1_1, gflops: 1060058}
-  - {types: qii, layout: TN, m: 8192, n: 8192, k: 8192, solution: gemm_wgmma_qii_TN_128_256_128_4_384_2_0_1, gflops: 1607498}
-  - {types: qii, layout: TN, m: 12288, n: 12288, k: 12288, solution: gemm_wgmma_qii_TN_128_256_128_4_384_2_0_1, gflops: 1549732}
-  - {types: qii, layout: TN, m: 16384, n: 8, k: 1024, solution: gemm_wgmma_qii_TN_64_32_256_4_256_1_0_2, gflops: 30577}
-  - {types: qii, layout: TN, m: 16384, n: 8, k: 4096, solution: gemm_wgmma_qii_TN_64_32_256_4_256_1_0_2, gflops: 41291}
-  - {types: qii, layout: TN, m: 16384, n: 8, k: 16384, solution: gemm_wgmma_qii_TN_64_32_256_4_256_1_0_2, gflops: 45769}
-  - {types: qii, layout: TN, m: 16384, n: 32, k: 1024, solution: gemm_wgmma_qii_TN_64_32_256_4_256_1_0_2, gflops: 116682}
-  - {types: qii, layout: TN, m: 16384, n: 32, k: 4096, solution: gemm_wgmma_qii_TN_64_32_256_4_256_1_0_2, gflops: 161152}
-  - {types: qii, layout: TN, m: 16384, n: 32, k: 16384, solution: gemm_wgmma_qii_TN_64_32_256_4_256_1_0_2, gflops: 182461}
-  - {types: qii, layout: TN, m: 16384, n: 128, k: 1024, solution: gemm_wgmma_qii_TN_64_128_128_8_256_1_0_1, gflops: 361740}
-  - {types: qii, layout: TN, m: 16384, n: 128, k: 4096, solution: gemm_wgmma_qii_TN_64_128_128_8_256_1_0_1, gflops: 565197}
-  - {types: qii, layout: TN, m: 16384, n: 128, k: 16384, solution: gemm_wgmma_qii_TN_64_128_128_8_256_1_0_1, gflops: 675964}
-  - {types: qii, layout: TN, m: 16384, n: 512, k: 1024, solution: gemm_wgmma_qii_TN_128_128_128_6_384_1_1_1, gflops: 749851}
-  - {types: qii, layout: TN, m: 16384, n: 512, k: 4096, solution: gemm_wgmma_qii_TN_128_256_128_4_384_2_0_1, gflops: 1246322}
-  - {types: qii, layout: TN, m: 16384, n: 512, k: 16384, solution: gemm_wgmma_qii_TN_128_256_128_4_384_2_0_1, gflops: 1561509}
+  - {types: hhs, layout: NN, m: 512, n: 512, k: 512, batch: 64, solution: gemm_wgmma_hhs_128_256_64_4_384_2_0_1, gflops: 407330}
+  - {types: hhs, layout: NN, m: 256, n: 256, k: 256, batch: 256, solution: gemm_wgmma_hhs_128_256_64_4_384_2_0_1, gflops: 219261}
+  - {types: hhs, layout: NN, m: 128, n: 128, k: 128, batch: 1024, solution: gemm_wgmma_hhs_128_128_64_6_384_1_0_1, gflops: 111483}
+  - {types: hhs, layout: NN, m: 64, n: 64, k: 64, batch: 4096, solution: gemm_wgmma_hhs_64_64_64_5_256_1_0_2, gflops: 56079}
+  - {types: hhs, layout: NN, m: 32, n: 32, k: 32, batch: 16384, solution: gemm_wgmma_hhs_64_64_64_5_256_1_0_2, gflops: 16715}
+  - {types: hhs, layout: NN, m: 16, n: 16, k: 16, batch: 65536, solution: gemm_small_hhs_4_4_20_128_1, gflops: 7382}
+  - {types: hhs, layout: NT, m: 64, n: 64, k: 64, solution: gemm_vector_hhs_64_8_32_2_2_128_4_1, gflops: 126}
+  - {types: hhs, layout: NT, m: 128, n: 128, k: 128, solution: gemm_vector_hhs_64_8_32_2_2_128_4_1, gflops: 960}
+  - {types: hhs, layout: NT, m: 256, n: 256, k: 256, solution: gemm_wgmma_hhs_128_128_64_6_384_1_0_1, gflops: 6667}
+  - {types: hhs, layout: NT, m: 512, n: 512, k: 512, solution: gemm_wgmma_hhs_64_128_64_8_256_1_0_1, gflops: 54884}
+  - {types: hhs, layout: NT, m: 1024, n: 1024, k: 64, traits: [reads_c], solution: gemm_wgmma_hhs_64_64_64_5_256_1_0_2, gflops: 22903}
+  - {types: hhs, layout: NT, m: 1024, n: 1024, k: 256, traits: [reads_c], solution: gemm_wgmma_hhs_64_64_64_5_256_1_0_2, gflops: 81109}
+  - {types: hhs, layout: NT, m: 1024, n: 1024, k: 1024, solution: gemm_wgmma_hhs_64_128_64_8_256_1_0_1, gflops: 306880}
+  - {types: hhs, layout: NT, m: 2048, n: 2048, k: 64, traits: [reads_c], solution: gemm_wgmma_hhs_128_256_64_4_384_2_0_1, gflops: 37901}
+  - {types: hhs, layout: NT, m: 2048, n: 2048, k: 256, traits: [reads_c], solution: gemm_wgmma_hhs_128_256_64_4_384_2_0_1, gflops: 135442}
+  - {types: hhs, layout: NT, m: 2048, n: 2048, k: 1024, traits: [reads_c], solution: gemm_wgmma_hhs_128_256_64_4_384_2_0_1, gflops: 373587}
+  - {types: hhs, layout: NT, m: 2048, n: 2048, k: 2048, solution: gemm_wgmma_hhs_128_256_64_4_384_1_0_1, gflops: 655637}
+  - {types: hhs, layout: NT, m: 4096, n: 4096, k: 64, traits: [reads_c], solution: gemm_wgmma_hhs_128_256_64_4_384_2_0_1, gflops: 50714}
+  - {types: hhs, layout: NT, m: 4096, n: 4096, k: 256, traits: [reads_c], solution: gemm_wgmma_hhs_128_256_64_4_384_2_0_1, gflops: 176288}
+  - {types: hhs, layout: NT, m: 4096, n: 4096, k: 1024, traits: [reads_c], solution: gemm_wgmma_hhs_128_256_64_4_384_2_0_1, gflops: 440091}
+  - {types: hhs, layout: NT, m: 4096, n: 4096, k: 4096, solution: gemm_wgmma_hhs_128_256_64_4_384_1_0_1, gflops: 641673}
+  - {types: hhs, layout: NT, m: 8192, n: 8192, k: 64, traits: [reads_c], solution: gemm_wgmma_hhs_128_256_64_4_384_2_0_1, gflops: 60481}
+  - {types: hhs, layout: NT, m: 8192, n: 8192, k: 256, traits: [reads_c], solution: gemm_wgmma_hhs_128_256_64_4_384_2_0_1, gflops: 212890}
+  - {types: hhs, layout: NT, m: 8192, n: 8192, k: 1024, traits: [reads_c], solution: gemm_wgmma_hhs_128_256_64_4_384_2_0_1, gflops: 425120}
+  - {types: hhs, layout: NT, m: 8192, n: 8192, k: 8192, solution: gemm_wgmma_hhs_128_256_64_4_384_2_0_1, split: 3, gflops: 672746}
+  - {types: hhs, layout: TN, m: 16, n: 16, k: 8192, solution: gemm_wgmma_hhs_64_16_128_4_256_1_0_2, split: 16, gflops: 713}
+  - {types: hhs, layout: TN, m: 16, n: 16, k: 65536, solution: gemm_wgmma_hhs_64_16_128_4_256_1_0_2, split: 64, gflops: 3776}
+  - {types: hhs, layout: TN, m: 16, n: 16, k: 524288, solution: gemm_wgmma_hhs_64_16_128_4_256_1_0_2, split: 128, gflops: 12688}
+  - {types: hhs, layout: TN, m: 32, n: 32, k: 8192, solution: gemm_wgmma_hhs_64_16_128_4_256_1_0_2, split: 16, gflops: 2774}
+  - {types: hhs, layout: TN, m: 32, n: 32, k: 65536, solution: gemm_wgmma_hhs_64_16_128_4_256_1_0_2, split: 64, gflops: 13038}
+  - {types: hhs, layout: TN, m: 32, n: 32, k: 524288, solution: gemm_wgmma_hhs_64_32_128_4_256_1_0_2, split: 128, gflops: 33973}
+  - {types: hhs, layout: TN, m: 64, n: 64, k: 64, solution: gemm_vector_hhs_64_8_32_2_2_128_4_1, gflops: 119}
+  - {types: hhs, layout: TN, m: 64, n: 64, k: 8192, solution: gemm_wgmma_hhs_64_16_128_4_256_1_0_2, split: 16, gflops: 10876}
+  - {types: hhs, layout: TN, m: 64, n: 64, k: 65536, solution: gemm_wgmma_hhs_64_16_128_4_256_1_0_2, split: 32, gflops: 41353}
+  - {types: hhs, layout: TN, m: 64, n: 64, k: 524288, solution: gemm_wgmma_hhs_64_32_128_4_256_1_0_2, split: 66, gflops: 80205}
+  - {types: hhs, layout: TN, m: 96, n: 96, k: 96, solution: gemm_vector_hhs_64_8_32_2_2_128_4_1, gflops: 438}
+  - {types: hhs, layout: TN, m: 128, n: 128, k: 128, solution: gemm_vector_hhs_64_8_32_2_2_128_4_1, gflops: 976}
+  - {types: hhs, layout: TN, m: 128, n: 128, k: 8192, solution: gemm_wgmma_hhs_64_32_128_4_256_1_0_2, split: 8, gflops: 34970}
+  - {types: hhs, layout: TN, m: 128, n: 128, k: 65536, solution: gemm_wgmma_hhs_64_32_128_4_256_1_0_2, split: 16, gflops: 101588}
+  - {types: hhs, layout: TN, m: 192, n: 192, k: 192, solution: gemm_wgmma_hhs_64_128_64_8_256_1_0_1, gflops: 2932}
+  - {types: hhs, layout: TN, m: 256, n: 256, k: 256, solution: gemm_wgmma_hhs_128_128_64_6_384_1_0_1, gflops: 6841}
+  - {types: hhs, layout: TN, m: 256, n: 256, k: 8192, solution: gemm_wgmma_hhs_64_32_128_4_256_1_0_2, split: 4, gflops: 101933}
+  - {types: hhs, layout: TN, m: 256, n: 256, k: 65536, solution: gemm_wgmma_hhs_128_128_64_6_384_1_0_1, split: 16, gflops: 220063}
+  - {types: hhs, layout: TN, m: 384, n: 384, k: 384, solution: gemm_wgmma_hhs_64_64_64_5_256_1_0_2, gflops: 22971}
+  - {types: hhs, layout: TN, m: 512, n: 512, k: 512, solution: gemm_wgmma_hhs_64_128_64_8_256_1_0_1, gflops: 53958}
+  - {types: hhs, layout: TN, m: 512, n: 512, k: 8192, solution: gemm_wgmma_hhs_128_128_64_6_384_1_0_1, split: 4, gflops: 244020}
+  - {types: hhs, layout: TN, m: 512, n: 512, k: 65536, solution: gemm_wgmma_hhs_128_192_64_4_384_2_0_1, split: 11, gflops: 437617}
+  - {types: hhs, layout: TN, m: 768, n: 768, k: 768, solution: gemm_wgmma_hhs_64_128_64_8_256_1_0_1, gflops: 154496}
+  - {types: hhs, layout: TN, m: 1024, n: 8, k: 1024, solution: gemm_wgmma_hhs_64_16_128_4_256_1_0_2, gflops: 3212}
+  - {types: hhs, layout: TN, m: 1024, n: 8, k: 4096, solution: gemm_wgmma_hhs_64_16_128_4_256_1_0_2, split: 8, gflops: 8728}
+  - {types: hhs, layout: TN, m: 1024, n: 8, k: 16384, solution: gemm_wgmma_hhs_64_16_128_4_256_1_0_2, split: 8, gflops: 16347}
+  - {types: hhs, layout: TN, m: 1024, n: 16, k: 1024, solution: gemm_wgmma_hhs_64_32_128_4_256_1_0_2, gflops: 6395}
+  - {types: hhs, layout: TN, m: 1024, n: 16, k: 4096, solution: gemm_wgmma_hhs_64_16_128_4_256_1_0_2, split: 8, gflops: 17297}
+  - {types: hhs, layout: TN, m: 1024, n: 16, k: 16384, solution: gemm_wgmma_hhs_64_16_128_4_256_1_0_2, split: 8, gflops: 32709}
+  - {types: hhs, layout: TN, m: 1024, n: 32, k: 1024, solution: gemm_wgmma_hhs_64_16_128_4_256_1_0_2, gflops: 13032}
+  - {types: hhs, layout: TN, m: 1024, n: 32, k: 4096, solution: gemm_wgmma_hhs_64_16_128_4_256_1_0_2, split: 4, gflops: 33351}
+  - {types: hhs, layout: TN, m: 1024, n: 32, k: 16384, solution: gemm_wgmma_hhs_64_32_128_4_256_1_0_2, split: 8, gflops: 62011}
+  - {types: hhs, layout: TN, m: 1024, n: 64, k: 1024, solution: gemm_wgmma_hhs_64_16_128_4_256_1_0_2, gflops: 25004}
+  - {types: hhs, layout: TN, m: 1024, n: 64, k: 4096, solution: gemm_wgmma_hhs_64_32_128_4_256_1_0_2, split: 4, gflops: 62204}
+  - {types: hhs, layout: TN, m: 1024, n: 64, k: 16384, solution: gemm_wgmma_hhs_64_32_128_4_256_1_0_2, split: 8, gflops: 105987}
+  - {types: hhs, layout: TN, m: 1024, n: 128, k: 1024, solution: gemm_wgmma_hhs_64_32_128_4_256_1_0_2, gflops: 53278}
+  - {types: hhs, layout: TN, m: 1024, n: 128, k: 4096, solution: gemm_wgmma_hhs_64_64_64_5_256_1_0_2, split: 4, gflops: 105199}
+  - {types: hhs, layout: TN, m: 1024, n: 128, k: 16384, solution: gemm_wgmma_hhs_64_128_64_8_256_1_0_1, split: 4, gflops: 195414}
+  - {types: hhs, layout: TN, m: 1024, n: 256, k: 1024, solution: gemm_wgmma_hhs_64_32_128_4_256_1_0_2, gflops: 97048}
+  - {types: hhs, layout: TN, m: 1024, n: 256, k: 4096, solution: gemm_wgmma_hhs_64_128_64_8_256_1_0_1, split: 4, gflops: 175084}
+  - {types: hhs, layout: TN, m: 1024, n: 256, k: 16384, solution: gemm_wgmma_hhs_64_128_64_8_256_1_0_1, split: 4, gflops: 298408}
+  - {types: hhs, layout: TN, m: 1024, n: 512, k: 1024, solution: gemm_wgmma_hhs_64_128_64_8_256_1_0_1, gflops: 176885}
+  - {types: hhs, layout: TN, m: 1024, n: 512, k: 4096, solution: gemm_wgmma_hhs_64_128_64_8_256_1_0_1, split: 2, gflops: 270922}
+  - {types: hhs, layout: TN, m: 1024, n: 512, k: 16384, solution: gemm_wgmma_hhs_128_128_64_6_384_1_0_1, split: 4, gflops: 430874}
+  - {types: hhs, layout: TN, m: 1024, n: 1024, k: 64, solution: gemm_wgmma_hhs_128_128_64_6_384_1_1_1, gflops: 27972}
+  - {types: hhs, layout: TN, m: 1024, n: 1024, k: 256, solution: gemm_wgmma_hhs_64_128_64_8_256_1_0_1, gflops: 110947}
+  - {types: hhs, layout: TN, m: 1024, n: 1024, k: 1024, solution: gemm_wgmma_hhs_64_128_64_8_256_1_0_1, gflops: 303668}
+  - {types: hhs, layout: TN, m: 1536, n: 1536, k: 1536, solution: gemm_wgmma_hhs_128_192_64_4_384_2_0_1, gflops: 430402}
+  - {types: hhs, layout: TN, m: 2048, n: 8, k: 1024, solution: gemm_wgmma_hhs_64_16_128_4_256_1_0_2, gflops: 6390}
+  - {types: hhs, layout: TN, m: 2048, n: 8, k: 4096, solution: gemm_wgmma_hhs_64_16_128_4_256_1_0_2, split: 4, gflops: 13344}
+  - {types: hhs, layout: TN, m: 2048, n: 8, k: 16384, solution: gemm_wgmma_hhs_64_16_128_4_256_1_0_2, split: 4, gflops: 19208}
+  - {types: hhs, layout: TN, m: 2048, n: 16, k: 1024, solution: gemm_wgmma_hhs_64_16_128_4_256_1_0_2, gflops: 12850}
+  - {types: hhs, layout: TN, m: 2048, n: 16, k: 4096, solution: gemm_wgmma_hhs_64_16_128_4_256_1_0_2, split: 4, gflops: 26518}
+  - {types: hhs, layout: TN, m: 2048, n: 16, k: 16384, solution: gemm_wgmma_hhs_64_16_128_4_256_1_0_2, split: 4, gflops: 38182}
+  - {types: hhs, layout: TN, m: 2048, n: 32, k: 1024, solution: gemm_wgmma_hhs_64_32_128_4_256_1_0_2, gflops: 25199}
+  - {types: hhs, layout: TN, m: 2048, n: 32, k: 4096, solution: gemm_wgmma_hhs_64_32_128_4_256_1_0_2, split: 4, gflops: 50595}
+  - {types: hhs, layout: TN, m: 2048, n: 32, k: 16384, solution: gemm_wgmma_hhs_64_32_128_4_256_1_0_2, split: 4, gflops: 74571}
+  - {types: hhs, layout: TN, m: 2048, n: 64, k: 1024, solution: gemm_wgmma_hhs_64_32_128_4_256_1_0_2, gflops: 49625}
+  - {types: hhs, layout: TN, m: 2048, n: 64, k: 4096, solution: gemm_wgmma_hhs_64_32_128_4_256_1_0_2, split: 4, gflops: 89833}
+  - {types: hhs, layout: TN, m: 2048, n: 64, k: 16384, solution: gemm_wgmma_hhs_64_64_64_5_256_1_0_2, split: 4, gflops: 135972}
+  - {types: hhs, layout: TN, m: 2048, n: 128, k: 1024, solution: gemm_wgmma_hhs_64_32_128_4_256_1_0_2, gflops: 89147}
+  - {types: hhs, layout: TN, m: 2048, n: 128, k: 4096, solution: gemm_wgmma_hhs_64_128_64_8_256_1_0_1, split: 3, gflops: 162547}
+  - {types: hhs, layout: TN, m: 2048, n: 128, k: 16384, solution: gemm_wgmma_hhs_64_128_64_8_256_1_0_1, split: 4, gflops: 252597}
+  - {types: hhs, layout: TN, m: 2048, n: 256, k: 1024, solution: gemm_wgmma_hhs_64_128_64_8_256_1_0_1, gflops: 173091}
+  - {types: hhs, layout: TN, m: 2048, n: 256, k: 4096, solution: gemm_wgmma_hhs_64_128_64_8_256_1_0_1, split: 2, gflops: 270857}
+  - {types: hhs, layout: TN, m: 2048, n: 256, k: 16384, solution: gemm_wgmma_hhs_128_128_64_6_384_1_0_1, split: 4, gflops: 387336}
+  - {types: hhs, layout: TN, m: 2048, n: 512, k: 1024, solution: gemm_wgmma_hhs_64_128_64_8_256_1_0_1, gflops: 296629}
+  - {types: hhs, layout: TN, m: 2048, n: 512, k: 4096, solution: gemm_wgmma_hhs_64_128_64_8_256_1_0_1, gflops: 459748}
+  - {types: hhs, layout: TN, m: 2048, n: 512, k: 16384, solution: gemm_wgmma_hhs_128_128_64_6_384_1_0_1, split: 2, gflops: 544043}
+  - {types: hhs, layout: TN, m: 2048, n: 2048, k: 64, solution: gemm_wgmma_hhs_128_128_64_6_384_1_1_1, gflops: 87399}
+  - {types: hhs, layout: TN, m: 2048, n: 2048, k: 256, solution: gemm_wgmma_hhs_128_128_64_6_384_1_1_1, gflops: 271090}
+  - {types: hhs, layout: TN, m: 2048, n: 2048, k: 1024, solution: gemm_wgmma_hhs_128_256_64_4_384_1_0_1, gflops: 565180}
+  - {types: hhs, layout: TN, m: 2048, n: 2048, k: 2048, solution: gemm_wgmma_hhs_128_256_64_4_384_1_0_1, gflops: 654047}
+  - {types: hhs, layout: TN, m: 3072, n: 3072, k: 3072, solution: gemm_wgmma_hhs_128_192_64_4_384_2_0_1, gflops: 690015}
+  - {types: hhs, layout: TN, m: 4096, n: 8, k: 1024, solution: gemm_wgmma_hhs_64_16_128_4_256_1_0_2, gflops: 10840}
+  - {types: hhs, layout: TN, m: 4096, n: 8, k: 4096, solution: gemm_wgmma_hhs_64_16_128_4_256_1_0_2, gflops: 16812}
+  - {types: hhs, layout: TN, m: 4096, n: 8, k: 16384, solution: gemm_wgmma_hhs_64_16_128_4_256_1_0_2, split: 4, gflops: 21457}
+  - {types: hhs, layout: TN, m: 4096, n: 16, k: 1024, solution: gemm_wgmma_hhs_64_16_128_4_256_1_0_2, gflops: 21486}
+  - {types: hhs, layout: TN, m: 4096, n: 16, k: 4096, solution: gemm_wgmma_hhs_64_16_128_4_256_1_0_2, split: 4, gflops: 33467}
+  - {types: hhs, layout: TN, m: 4096, n: 16, k: 16384, solution: gemm_wgmma_hhs_64_16_128_4_256_1_0_2, split: 4, gflops: 42900}
+  - {types: hhs, layout: TN, m: 4096, n: 32, k: 1024, solution: gemm_wgmma_hhs_64_32_128_4_256_1_0_2, gflops: 42145}
+  - {types: hhs, layout: TN, m: 4096, n: 32, k: 4096, solution: gemm_wgmma_hhs_64_32_128_4_256_1_0_2, gflops: 65265}
+  - {types: hhs, layout: TN, m: 4096, n: 32, k: 16384, solution: gemm_wgmma_hhs_64_32_128_4_256_1_0_2, split: 2, gflops: 84208}
+  - {types: hhs, layout: TN, m: 4096, n: 64, k: 1024, solution: gemm_wgmma_hhs_64_32_128_4_256_1_0_2, gflops: 80906}
+  - {types: hhs, layout: TN, m: 4096, n: 64, k: 4096, solution: gemm_wgmma_hhs_64_32_128_4_256_1_0_2, gflops: 125832}
+  - {types: hhs, layout: TN, m: 4096, n: 64, k: 16384, solution: gemm_wgmma_hhs_64_64_64_5_256_1_0_2, split: 4, gflops: 157658}
+  - {types: hhs, layout: TN, m: 4096, n: 128, k: 1024, solution: gemm_wgmma_hhs_64_128_64_8_256_1_0_1, gflops: 153561}
+  - {types: hhs, layout: TN, m: 4096, n: 128, k: 4096, solution: gemm_wgmma_hhs_64_128_64_8_256_1_0_1, split: 2, gflops: 217778}
+  - {types: hhs, layout: TN, m: 4096, n: 128, k: 16384, solution: gemm_wgmma_hhs_64_128_64_8_256_1_0_1, split: 2, gflops: 302311}
+  - {types: hhs, layout: TN, m: 4096, n: 256, k: 1024, solution: gemm_wgmma_hhs_64_128_64_8_256_1_0_1, gflops: 277941}
+  - {types: hhs, layout: TN, m: 4096, n: 256, k: 4096, solution: gemm_wgmma_hhs_64_128_64_8_256_1_0_1, gflops: 419076}
+  - {types: hhs, layout: TN, m: 4096, n: 256, k: 16384, solution: gemm_wgmma_hhs_128_256_64_4_384_1_0_1, split: 4, gflops: 463799}
+  - {types: hhs, layout: TN, m: 4096, n: 512, k: 1024, solution: gemm_wgmma_hhs_128_128_64_6_384_1_0_1, gflops: 425821}
+  - {types: hhs, layout: TN, m: 4096, n: 512, k: 4096, solution: gemm_wgmma_hhs_128_128_64_6_384_1_0_1, gflops: 597436}
+  - {types: hhs, layout: TN, m: 4096, n: 512, k: 16384, solution: gemm_wgmma_hhs_128_128_64_6_384_1_0_1, gflops: 624737}
+  - {types: hhs, layout: TN, m: 4096, n: 4096, k: 64, solution: gemm_wgmma_hhs_128_256_64_4_384_1_0_1, gflops: 145052}
+  - {types: hhs, layout: TN, m: 4096, n: 4096, k: 256, solution: gemm_wgmma_hhs_128_256_64_4_384_1_0_1, gflops: 416909}
+  - {types: hhs, layout: TN, m: 4096, n: 4096, k: 1024, solution: gemm_wgmma_hhs_128_128_64_6_384_1_1_1, gflops: 592160}
+  - {types: hhs, layout: TN, m: 4096, n: 4096, k: 4096, solution: gemm_wgmma_hhs_128_256_64_4_384_1_0_1, gflops: 672980}
+  - {types: hhs, layout: TN, m: 6144, n: 6144, k: 6144, solution: gemm_wgmma_hhs_128_256_64_4_384_2_0_1, gflops: 649259}
+  - {types: hhs, layout: TN, m: 8192, n: 8, k: 1024, solution: gemm_wgmma_hhs_64_16_128_4_256_1_0_2, gflops: 15726}
+  - {types: hhs, layout: TN, m: 8192, n: 8, k: 4096, solution: gemm_wgmma_hhs_64_16_128_4_256_1_0_2, gflops: 20612}
+  - {types: hhs, layout: TN, m: 8192, n: 8, k: 16384, solution: gemm_wgmma_hhs_64_16_128_4_256_1_0_2, gflops: 23011}
+  - {types: hhs, layout: TN, m: 8192, n: 16, k: 1024, solution: gemm_wgmma_hhs_64_16_128_4_256_1_0_2, gflops: 31007}
+  - {types: hhs, layout: TN, m: 8192, n: 16, k: 4096, solution: gemm_wgmma_hhs_64_16_128_4_256_1_0_2, gflops: 40946}
+  - {types: hhs, layout: TN, m: 8192, n: 16, k: 16384, solution: gemm_wgmma_hhs_64_16_128_4_256_1_0_2, gflops: 45888}
+  - {types: hhs, layout: TN, m: 8192, n: 32, k: 1024, solution: gemm_wgmma_hhs_64_32_128_4_256_1_0_2, gflops: 60612}
+  - {types: hhs, layout: TN, m: 8192, n: 32, k: 4096, solution: gemm_wgmma_hhs_64_32_128_4_256_1_0_2, gflops: 80634}
+  - {types: hhs, layout: TN, m: 8192, n: 32, k: 16384, solution: gemm_wgmma_hhs_64_32_128_4_256_1_0_2, gflops: 91219}
+  - {types: hhs, layout: TN, m: 8192, n: 64, k: 1024, solution: gemm_wgmma_hhs_64_64_64_5_256_1_0_2, gflops: 113876}
+  - {types: hhs, layout: TN, m: 8192, n: 64, k: 4096, solution: gemm_wgmma_hhs_64_64_64_5_256_1_0_2, gflops: 151532}
+  - {types: hhs, layout: TN, m: 8192, n: 64, k: 16384, solution: gemm_wgmma_hhs_64_64_64_5_256_1_0_2, gflops: 173926}
+  - {types: hhs, layout: TN, m: 8192, n: 128, k: 1024, solution: gemm_wgmma_hhs_64_128_64_8_256_1_0_1, gflops: 217676}
+  - {types: hhs, layout: TN, m: 8192, n: 128, k: 4096, solution: gemm_wgmma_hhs_64_128_64_8_256_1_0_1, gflops: 303968}
+  - {types: hhs, layout: TN, m: 8192, n: 128, k: 16384, solution: gemm_wgmma_hhs_64_128_64_8_256_1_0_1, gflops: 345963}
+  - {types: hhs, layout: TN, m: 8192, n: 256, k: 1024, solution: gemm_wgmma_hhs_128_128_64_6_384_1_0_1, gflops: 357067}
+  - {types: hhs, layout: TN, m: 8192, n: 256, k: 4096, solution: gemm_wgmma_hhs_128_128_64_6_384_1_0_1, gflops: 505161}
+  - {types: hhs, layout: TN, m: 8192, n: 256, k: 16384, solution: gemm_wgmma_hhs_128_256_64_4_384_1_0_1, split: 2, gflops: 532147}
+  - {types: hhs, layout: TN, m: 8192, n: 512, k: 1024, solution: gemm_wgmma_hhs_128_256_64_4_384_1_0_1, gflops: 521569}
+  - {types: hhs, layout: TN, m: 8192, n: 512, k: 4096, solution: gemm_wgmma_hhs_128_256_64_4_384_1_0_1, gflops: 606577}
+  - {types: hhs, layout: TN, m: 8192, n: 512, k: 16384, solution: gemm_wgmma_hhs_128_256_64_4_384_1_0_1, gflops: 651249}
+  - {types: hhs, layout: TN, m: 8192, n: 8192, k: 64, solution: gemm_wgmma_hhs_128_256_64_4_384_1_0_1, gflops: 157674}
+  - {types: hhs, layout: TN, m: 8192, n: 8192, k: 256, solution: gemm_wgmma_hhs_128_256_64_4_384_1_0_1, gflops: 439192}
+  - {types: hhs, layout: TN, m: 8192, n: 8192, k: 1024, solution: gemm_wgmma_hhs_128_128_64_6_384_1_1_1, gflops: 622743}
+  - {types: hhs, layout: TN, m: 8192, n: 8192, k: 8192, solution: gemm_wgmma_hhs_128_256_64_4_384_2_0_1, split: 3, gflops: 645150}
+  - {types: hhs, layout: TN, m: 12288, n: 12288, k: 12288, solution: gemm_wgmma_hhs_128_256_64_4_384_2_0_1, gflops: 692669}
+  - {types: hhs, layout: TN, m: 16384, n: 8, k: 1024, solution: gemm_wgmma_hhs_64_16_128_4_256_1_0_2, gflops: 18888}
+  - {types: hhs, layout: TN, m: 16384, n: 8, k: 4096, solution: gemm_wgmma_hhs_64_16_128_4_256_1_0_2, gflops: 22477}
+  - {types: hhs, layout: TN, m: 16384, n: 8, k: 16384, solution: gemm_wgmma_hhs_64_16_128_4_256_1_0_2, gflops: 24056}
+  - {types: hhs, layout: TN, m: 16384, n: 16, k: 1024, solution: gemm_wgmma_hhs_64_16_128_4_256_1_0_2, gflops: 37355}
+  - {types: hhs, layout: TN, m: 16384, n: 16, k: 4096, solution: gemm_wgmma_hhs_64_16_128_4_256_1_0_2, gflops: 44640}
+  - {types: hhs, layout: TN, m: 16384, n: 16, k: 16384, solution: gemm_wgmma_hhs_64_16_128_4_256_1_0_2, gflops: 48022}
+  - {types: hhs, layout: TN, m: 16384, n: 32, k: 1024, solution: gemm_wgmma_hhs_64_32_128_4_256_1_0_2, gflops: 72845}
+  - {types: hhs, layout: TN, m: 16384, n: 32, k: 4096, solution: gemm_wgmma_hhs_64_32_128_4_256_1_0_2, gflops: 88358}
+  - {types: hhs, layout: TN, m: 16384, n: 32, k: 16384, solution: gemm_wgmma_hhs_64_32_128_4_256_1_0_2, gflops: 95589}
+  - {types: hhs, layout: TN, m: 16384, n: 64, k: 1024, solution: gemm_wgmma_hhs_64_64_64_5_256_1_0_2, gflops: 139060}
+  - {types: hhs, layout: TN, m: 16384, n: 64, k: 4096, solution: gemm_wgmma_hhs_64_64_64_5_256_1_0_2, gflops: 170021}
+  - {types: hhs, layout: TN, m: 16384, n: 64, k: 16384, solution: gemm_wgmma_hhs_64_64_64_5_256_1_0_2, gflops: 187268}
+  - {types: hhs, layout: TN, m: 16384, n: 128, k: 1024, solution: gemm_wgmma_hhs_64_128_64_8_256_1_0_1, gflops: 255945}
+  - {types: hhs, layout: TN, m: 16384, n: 128, k: 4096, solution: gemm_wgmma_hhs_128_128_64_6_384_1_0_1, gflops: 323483}
+  - {types: hhs, layout: TN, m: 16384, n: 128, k: 16384, solution: gemm_wgmma_hhs_128_128_64_6_384_1_0_1, gflops: 355332}
+  - {types: hhs, layout: TN, m: 16384, n: 256, k: 1024, solution: gemm_wgmma_hhs_128_256_64_4_384_1_0_1, gflops: 436907}
+  - {types: hhs, layout: TN, m: 16384, n: 256, k: 4096, solution: gemm_wgmma_hhs_128_256_64_4_384_2_0_1, gflops: 552075}
+  - {types: hhs, layout: TN, m: 16384, n: 256, k: 16384, solution: gemm_wgmma_hhs_128_256_64_4_384_2_0_1, gflops: 629701}
+  - {types: hhs, layout: TN, m: 16384, n: 512, k: 1024, solution: gemm_wgmma_hhs_128_256_64_4_384_1_0_1, gflops: 578195}
+  - {types: hhs, layout: TN, m: 16384, n: 512, k: 4096, solution: gemm_wgmma_hhs_128_256_64_4_384_1_0_1, gflops: 639661}
+  - {types: hhs, layout: TN, m: 16384, n: 512, k: 16384, solution: gemm_wgmma_hhs_128_256_64_4_384_1_0_1, gflops: 662061}
+  - {types: sss, layout: NN, m: 64, n: 64, k: 64, solution: gemm_vector_sss_16_16_16_2_2_64_4_1, gflops: 133}
+  - {types: sss, layout: NN, m: 96, n: 96, k: 96, solution: gemm_vector_sss_64_8_32_2_2_128_4_1, gflops: 424}
+  - {types: sss, layout: NN, m: 128, n: 128, k: 128, solution: gemm_vector_sss_64_8_32_2_2_128_4_1, gflops: 977}
+  - {types: sss, layout: NN, m: 192, n: 192, k: 192, solution: gemm_dmma_sss_32_32_32_16_16_4_256_3, gflops: 2898}
+  - {types: sss, layout: NN, m: 256, n: 256, k: 256, solution: gemm_dmma_sss_32_32_32_16_16_4_256_3, gflops: 6628}
+  - {types: sss, layout: NN, m: 384, n: 384, k: 384, solution: gemm_dmma_sss_32_32_32_16_16_4_256_3, gflops: 15036}
+  - {types: sss, layout: NN, m: 512, n: 512, k: 512, solution: gemm_dmma_sss_64_32_32_32_16_4_256_2, gflops: 27140}
+  - {types: sss, layout: NN, m: 768, n: 768, k: 768, solution: gemm_dmma_sss_64_32_32_32_16_4_256_2, split: 8, gflops: 37920}
+  - {types: sss, layout: NN, m: 1024, n: 8, k: 1024, solution: gemm_vector_sss_64_8_32_2_2_128_4_1, split: 8, gflops: 2524}
+  - {types: sss, layout: NN, m: 1024, n: 8, k: 4096, solution: gemm_dmma_sss_64_16_32_16_16_6_256_3, split: 8, gflops: 5769}
+  - {types: sss, layout: NN, m: 1024, n: 8, k: 16384, solution: gemm_dmma_sss_64_16_32_16_16_6_256_3, split: 8, gflops: 9223}
+  - {types: sss, layout: NN, m: 1024, n: 32, k: 1024, solution: gemm_dmma_sss_32_32_32_16_16_4_256_3, split: 4, gflops: 8958}
+  - {types: sss, layout: NN, m: 1024, n: 32, k: 4096, solution: gemm_dmma_sss_32_32_32_16_16_4_256_3, split: 12, gflops: 21857}
+  - {types: sss, layout: NN, m: 1024, n: 32, k: 16384, solution: gemm_dmma_sss_32_32_32_16_16_4_256_3, split: 12, gflops: 34139}
+  - {types: sss, layout: NN, m: 1024, n: 128, k: 1024, solution: gemm_dmma_sss_64_32_32_32_16_4_256_2, split: 4, gflops: 25450}
+  - {types: sss, layout: NN, m: 1024, n: 128, k: 4096, solution: gemm_dmma_sss_64_32_32_32_16_4_256_2, split: 4, gflops: 42025}
+  - {types: sss, layout: NN, m: 1024, n: 128, k: 16384, solution: gemm_dmma_sss_64_64_32_32_32_6_256_2, split: 8, gflops: 52149}
+  - {types: sss, layout: NN, m: 1024, n: 512, k: 1024, solution: gemm_dmma_sss_64_32_32_32_16_4_256_2, gflops: 45557}
+  - {types: sss, layout: NN, m: 1024, n: 512, k: 4096, solution: gemm_dmma_sss_64_64_32_32_32_6_256_2, split: 2, gflops: 54041}
+  - {types: sss, layout: NN, m: 1024, n: 512, k: 16384, solution: gemm_dmma_sss_64_64_32_32_32_6_256_2, split: 2, gflops: 57078}
+  - {types: sss, layout: NN, m: 1024, n: 1024, k: 64, solution: gemm_dmma_sss_64_64_32_32_32_6_256_2, gflops: 20941}
+  - {types: sss, layout: NN, m: 1024, n: 1024, k: 256, solution: gemm_dmma_sss_64_64_32_32_32_6_256_2, gflops: 40276}
+  - {types: sss, layout: NN, m: 1024, n: 1024, k: 1024, solution: gemm_dmma_sss_64_64_32_32_32_6_256_2, gflops: 52266}
+  - {types: sss, layout: NN, m: 1536, n: 1536, k: 1536, solution: gemm_dmma_sss_64_64_32_32_32_6_256_2, split: 5, gflops: 55068}
+  - {types: sss, layout: NN, m: 2048, n: 2048, k: 64, solution: gemm_dmma_sss_64_64_32_32_32_6_256_2, gflops: 30689}
+  - {types: sss, layout: NN, m: 2048, n: 2048, k: 256, solution: gemm_dmma_sss_64_64_32_32_32_6_256_2, gflops: 49298}
+  - {types: sss, layout: NN, m: 2048, n: 2048, k: 1024, solution: gemm_dmma_sss_64_64_32_32_32_6_256_2, gflops: 55106}
+  - {types: sss, layout: NN, m: 2048, n: 2048, k: 2048, solution: gemm_dmma_sss_64_64_32_32_32_6_256_2, gflops: 57011}
+  - {types: sss, layout: NN, m: 3072, n: 3072, k: 3072, solution: gemm_dmma_sss_64_64_32_32_32_6_256_2, split: 4, gflops: 58526}
+  - {types: sss, layout: NN, m: 4096, n: 8, k: 1024, solution: gemm_vector_sss_64_8_32_2_2_128_4_1, split: 8, gflops: 6336}
+  - {types: sss, layout: NN, m: 4096, n: 8, k: 4096, solution: gemm_vector_sss_64_8_32_2_2_128_4_1, split: 8, gflops: 9793}
+  - {types: sss, layout: NN, m: 4096, n: 8, k: 16384, solution: gemm_dmma_sss_64_16_32_16_16_6_256_3, split: 2, gflops: 11768}
+  - {types: sss, layout: NN, m: 4096, n: 32, k: 1024, solution: gemm_dmma_sss_32_32_32_16_16_4_256_3, split: 3, gflops: 22494}
+  - {types: sss, layout: NN, m: 4096, n: 32, k: 4096, solution: gemm_dmma_sss_64_32_32_32_16_4_256_2, split: 4, gflops: 35674}
+  - {types: sss, layout: NN, m: 4096, n: 32, k: 16384, solution: gemm_dmma_sss_64_32_32_32_16_4_256_2, split: 4, gflops: 43811}
+  - {types: sss, layout: NN, m: 4096, n: 128, k: 1024, solution: gemm_dmma_sss_64_32_32_32_16_4_256_2, gflops: 45666}
+  - {types: sss, layout: NN, m: 4096, n: 128, k: 4096, solution: gemm_dmma_sss_64_64_32_32_32_6_256_2, split: 2, gflops: 53636}
+  - {types: sss, layout: NN, m: 4096, n: 128, k: 16384, solution: gemm_dmma_sss_64_64_32_32_32_6_256_2, split: 2, gflops: 56602}
+  - {types: sss, layout: NN, m: 4096, n: 512, k: 1024, solution: gemm_dmma_sss_64_64_32_32_32_6_256_2, gflops: 54834}
+  - {types: sss, layout: NN, m: 4096, n: 512, k: 4096, solution: gemm_dmma_sss_64_64_32_32_32_6_256_2, gflops: 57717}
+  - {types: sss, layout: NN, m: 4096, n: 512, k: 16384, solution: gemm_dmma_sss_64_64_32_32_32_6_256_2, gflops: 57923}
+  - {types: sss, layout: NN, m: 4096, n: 4096, k: 64, solution: gemm_dmma_sss_64_64_32_32_32_6_256_2, gflops: 34860}
+  - {types: sss, layout: NN, m: 4096, n: 4096, k: 256, solution: gemm_dmma_sss_64_64_32_32_32_6_256_2, split: 2, gflops: 51190}
+  - {types: sss, layout: NN, m: 4096, n: 4096, k: 1024, solution: gemm_dmma_sss_64_64_32_32_32_6_256_2, split: 2, gflops: 57472}
+  - {types: sss, layout: NN, m: 4096, n: 4096, k: 4096, solution: gemm_dmma_sss_64_64_32_32_32_6_256_2, split: 4, gflops: 59137}
+  - {types: sss, layout: NN, m: 8192, n: 8192, k: 64, solution: gemm_dmma_sss_64_64_32_32_32_6_256_2, gflops: 36904}
+  - {types: sss, layout: NN, m: 8192, n: 8192, k: 256, solution: gemm_dmma_sss_64_64_32_32_32_6_256_2, gflops: 52672}
+  - {types: sss, layout: NN, m: 8192, n: 8192, k: 1024, solution: gemm_dmma_sss_64_64_32_32_32_6_256_2, split: 8, gflops: 58029}
+  - {types: sss, layout: NN, m: 16384, n: 8, k: 1024, solution: gemm_vector_sss_64_8_32_2_2_128_4_1, split: 2, gflops: 9757}
+  - {types: sss, layout: NN, m: 16384, n: 8, k: 4096, solution: gemm_vector_sss_64_8_32_2_2_128_4_1, split: 2, gflops: 11558}
+  - {types: sss, layout: NN, m: 16384, n: 8, k: 16384, solution: gemm_dmma_sss_64_32_32_32_16_4_256_2, gflops: 12000}
+  - {types: sss, layout: NN, m: 16384, n: 32, k: 1024, solution: gemm_dmma_sss_64_32_32_32_16_4_256_2, gflops: 38947}
+  - {types: sss, layout: NN, m: 16384, n: 32, k: 4096, solution: gemm_dmma_sss_64_32_32_32_16_4_256_2, gflops: 45491}
+  - {types: sss, layout: NN, m: 16384, n: 32, k: 16384, solution: gemm_dmma_sss_64_32_32_32_16_4_256_2, split: 2, gflops: 45604}
+  - {types: sss, layout: NN, m: 16384, n: 128, k: 1024, solution: gemm_dmma_sss_64_64_32_32_32_6_256_2, gflops: 54171}
+  - {types: sss, layout: NN, m: 16384, n: 128, k: 4096, solution: gemm_dmma_sss_64_64_32_32_32_6_256_2, gflops: 56914}
+  - {types: sss, layout: NN, m: 16384, n: 128, k: 16384, solution: gemm_dmma_sss_64_64_32_32_32_6_256_2, split: 2, gflops: 56791}
+  - {types: sss, layout: NN, m: 16384, n: 512, k: 1024, solution: gemm_dmma_sss_64_64_32_32_32_6_256_2, split: 3, gflops: 55799}
+  - {types: sss, layout: NN, m: 16384, n: 512, k: 4096, solution: gemm_dmma_sss_64_64_32_32_32_6_256_2, split: 3, gflops: 58651}
+  - {types: sss, layout: NN, m: 512, n: 512, k: 512, batch: 64, solution: gemm_dmma_sss_64_64_32_32_32_6_256_2, split: 2, gflops: 54609}
+  - {types: sss, layout: NN, m: 256, n: 256, k: 256, batch: 256, solution: gemm_dmma_sss_64_64_32_32_32_6_256_2, split: 2, gflops: 50229}
+  - {types: sss, layout: NN, m: 128, n: 128, k: 128, batch: 1024, solution: gemm_dmma_sss_64_64_32_32_32_6_256_2, gflops: 42954}
+  - {types: sss, layout: NN, m: 64, n: 64, k: 64, batch: 4096, solution: gemm_dmma_sss_64_32_32_32_16_4_256_2, gflops: 29156}
+  - {types: sss, layout: NN, m: 32, n: 32, k: 32, batch: 16384, solution: gemm_small_sss_4_4_20_128_1, gflops: 13637}
+  - {types: sss, layout: NN, m: 16, n: 16, k: 16, batch: 65536, solution: gemm_small_sss_4_4_20_128_1, gflops: 7666}
+  - {types: sss, layout: NT, m: 64, n: 64, k: 64, solution: gemm_vector_sss_16_16_16_2_2_64_4_1, gflops: 137}
+  - {types: sss, layout: NT, m: 128, n: 128, k: 128, solution: gemm_vector_sss_64_8_32_2_2_128_4_1, gflops: 954}
+  - {types: sss, layout: NT, m: 256, n: 256, k: 256, solution: gemm_dmma_sss_32_32_32_16_16_4_256_3, gflops: 6815}
+  - {types: sss, layout: NT, m: 512, n: 512, k: 512, solution: gemm_dmma_sss_64_32_32_32_16_4_256_2, gflops: 27151}
+  - {types: sss, layout: NT, m: 1024, n: 1024, k: 64, traits: [reads_c], solution: gemm_dmma_sss_64_32_32_32_16_4_256_2, gflops: 15081}
+  - {types: sss, layout: NT, m: 1024, n: 1024, k: 256, traits: [reads_c], solution: gemm_dmma_sss_64_64_32_32_32_6_256_2, gflops: 33070}
+  - {types: sss, layout: NT, m: 1024, n: 1024, k: 1024, solution: gemm_dmma_sss_128_64_32_32_32_6_384_1, gflops: 53089}
+  - {types: sss, layout: NT, m: 2048, n: 2048, k: 64, traits: [reads_c], solution: gemm_dmma_sss_64_64_32_32_32_6_256_2, gflops: 21902}
+  - {types: sss, layout: NT, m: 2048, n: 2048, k: 256, traits: [reads_c], solution: gemm_dmma_sss_64_64_32_32_32_6_256_2, gflops: 42525}
+  - {types: sss, layout: NT, m: 2048, n: 2048, k: 1024, traits: [reads_c], solution: gemm_dmma_sss_128_128_32_64_32_5_384_1, gflops: 53030}
+  - {types: sss, layout: NT, m: 2048, n: 2048, k: 2048, solution: gemm_dmma_sss_128_128_32_64_32_5_384_1, gflops: 57022}
+  - {types: sss, layout: NT, m: 4096, n: 4096, k: 64, traits: [reads_c], solution: gemm_dmma_sss_64_64_32_32_32_6_256_2, gflops: 26730}
+  - {types: sss, layout: NT, m: 4096, n: 4096, k: 256, traits: [reads_c], solution: gemm_dmma_sss_128_128_32_64_32_5_384_1, gflops: 45507}
+  - {types: sss, layout: NT, m: 4096, n: 4096, k: 1024, traits: [reads_c], solution: gemm_dmma_sss_128_128_32_64_32_5_384_1, gflops: 54726}
+  - {types: sss, layout: NT, m: 4096, n: 4096, k: 4096, solution: gemm_dmma_sss_128_64_32_32_32_6_384_1, split: 3, gflops: 58820}
+  - {types: sss, layout: NT, m: 8192, n: 8192, k: 64, traits: [reads_c], solution: gemm_dmma_sss_128_128_32_64_32_5_384_1, gflops: 30650}
+  - {types: sss, layout: NT, m: 8192, n: 8192, k: 256, traits: [reads_c], solution: gemm_dmma_sss_128_128_32_64_32_5_384_1, split: 3, gflops: 49240}
+  - {types: sss, layout: NT, m: 8192, n: 8192, k: 1024, traits: [reads_c], solution: gemm_dmma_sss_128_128_32_64_32_5_384_1, split: 16, gflops: 57361}
+  - {types: sss, layout: TN, m: 16, n: 16, k: 8192, solution: gemm_dmma_sss_32_32_32_16_16_4_256_3, split: 64, gflops: 534}
+  - {types: sss, layout: TN, m: 16, n: 16, k: 65536, solution: gemm_dmma_sss_32_32_32_16_16_4_256_3, split: 128, gflops: 2748}
+  - {types: sss, layout: TN, m: 16, n: 16, k: 524288, solution: gemm_dmma_sss_32_32_32_16_16_4_256_3, split: 391, gflops: 7499}
+  - {types: sss, layout: TN, m: 32, n: 32, k: 8192, solution: gemm_dmma_sss_32_32_32_16_16_4_256_3, split: 64, gflops: 2127}
+  - {types: sss, layout: TN, m: 32, n: 32, k: 65536, solution: gemm_dmma_sss_32_32_32_16_16_4_256_3, split: 128, gflops: 9480}
+  - {types: sss, layout: TN, m: 32, n: 32, k: 524288, solution: gemm_dmma_sss_32_32_32_16_16_4_256_3, split: 391, gflops: 18729}
+  - {types: sss, layout: TN, m: 64, n: 64, k: 8192, solution: gemm_dmma_sss_32_32_32_16_16_4_256_3, split: 32, gflops: 7016}
+  - {types: sss, layout: TN, m: 64, n: 64, k: 65536, solution: gemm_dmma_sss_32_32_32_16_16_4_256_3, split: 98, gflops: 24729}
+  - {types: sss, layout: TN, m: 64, n: 64, k: 524288, solution: gemm_dmma_sss_64_32_32_32_16_4_256_2, split: 132, gflops: 40881}
+  - {types: sss, layout: TN, m: 128, n: 128, k: 8192, solution: gemm_dmma_sss_64_32_32_32_16_4_256_2, split: 16, gflops: 20905}
+  - {types: sss, layout: TN, m: 128, n: 128, k: 65536, solution: gemm_dmma_sss_64_32_32_32_16_4_256_2, split: 33, gflops: 45469}
+  - {types: sss, layout: TN, m: 256, n: 256, k: 8192, solution: gemm_dmma_sss_64_32_32_32_16_4_256_2, split: 8, gflops: 41483}
+  - {types: sss, layout: TN, m: 256, n: 256, k: 65536, solution: gemm_dmma_sss_64_64_32_32_32_6_256_2, split: 16, gflops: 54075}
+  - {types: sss, layout: TN, m: 512, n: 512, k: 8192, solution: gemm_dmma_sss_64_64_32_32_32_6_256_2, split: 4, gflops: 52805}
+  - {types: sss, layout: TN, m: 512, n: 512, k: 65536, solution: gemm_dmma_sss_128_128_32_64_32_5_384_1, split: 8, gflops: 57091}
+  - {types: ddd, layout: NN, m: 64, n: 64, k: 64, solution: gemm_vector_ddd_16_16_16_2_2_64_4_1, gflops: 119}
+  - {types: ddd, layout: NN, m: 96, n: 96, k: 96, solution: gemm_dmma_ddd_64_32_32_32_16_4_256_2, gflops: 357}
+  - {types: ddd, layout: NN, m: 128, n: 128, k: 128, solution: gemm_dmma_ddd_32_32_32_16_16_4_256_3, gflops: 859}
+  - {types: ddd, layout: NN, m: 192, n: 192, k: 192, solution: gemm_dmma_ddd_32_32_32_16_16_4_256_3, gflops: 2930}
+  - {types: ddd, layout: NN, m: 256, n: 256, k: 256, solution: gemm_dmma_ddd_32_32_32_16_16_4_256_3, gflops: 6395}
+  - {types: ddd, layout: NN, m: 384, n: 384, k: 384, solution: gemm_dmma_ddd_32_32_32_16_16_4_256_3, gflops: 15057}
+  - {types: ddd, layout: NN, m: 512, n: 512, k: 512, solution: gemm_dmma_ddd_64_32_32_32_16_4_256_2, gflops: 25636}
+  - {types: ddd, layout: NN, m: 768, n: 768, k: 768, solution: gemm_dmma_ddd_64_32_32_32_16_4_256_2, split: 3, gflops: 34817}
+  - {types: ddd, layout: NN, m: 1024, n: 8, k: 1024, solution: gemm_dmma_ddd_64_16_16_16_16_7_256_3, split: 6, gflops: 1954}
+  - {types: ddd, layout: NN, m: 1024, n: 8, k: 4096, solution: gemm_dmma_ddd_64_16_16_16_16_7_256_3, split: 8, gflops: 3880}
+  - {types: ddd, layout: NN, m: 1024, n: 8, k: 16384, solution: gemm_dmma_ddd_64_16_16_16_16_7_256_3, split: 8, gflops: 5420}
+  - {types: ddd, layout: NN, m: 1024, n: 32, k: 1024, solution: gemm_dmma_ddd_32_32_32_16_16_4_256_3, split: 4, gflops: 7779}
+  - {types: ddd, layout: NN, m: 1024, n: 32, k: 4096, solution: gemm_dmma_ddd_32_32_32_16_16_4_256_3, split: 4, gflops: 15273}
+  - {types: ddd, layout: NN, m: 1024, n: 32, k: 16384, solution: gemm_dmma_ddd_64_32_32_32_16_4_256_2, split: 6, gflops: 20488}
+  - {types: ddd, layout: NN, m: 1024, n: 128, k: 1024, solution: gemm_dmma_ddd_32_32_32_16_16_4_256_3, gflops: 21491}
+  - {types: ddd, layout: NN, m: 1024, n: 128, k: 4096, solution: gemm_dmma_ddd_64_64_16_32_32_6_256_2, split: 8, gflops: 34854}
+  - {types: ddd, layout: NN, m: 1024, n: 128, k: 16384, solution: gemm_dmma_ddd_128_64_32_32_32_4_384_1, split: 8, gflops: 47005}
+  - {types: ddd, layout: NN, m: 1024, n: 512, k: 1024, solution: gemm_dmma_ddd_64_32_32_32_16_4_256_2, gflops: 42485}
+  - {types: ddd, layout: NN, m: 1024, n: 512, k: 4096, solution: gemm_dmma_ddd_128_64_32_32_32_4_384_1, split: 2, gflops: 50243}
+  - {types: ddd, layout: NN, m: 1024, n: 512, k: 16384, solution: gemm_dmma_ddd_128_128_32_64_32_3_384_1, split: 4, gflops: 53094}
+  - {types: ddd, layout: NN, m: 1024, n: 1024, k: 64, solution: gemm_dmma_ddd_64_64_16_32_32_6_256_2, gflops: 18366}
+  - {types: ddd, layout: NN, m: 1024, n: 1024, k: 256, solution: gemm_dmma_ddd_64_64_16_32_32_6_256_2, gflops: 37551}
+  - {types: ddd, layout: NN, m: 1024, n: 1024, k: 1024, solution: gemm_dmma_ddd_128_64_32_32_32_4_384_1, gflops: 49891}
+  - {types: ddd, layout: NN, m: 1536, n: 1536, k: 1536, solution: gemm_dmma_ddd_128_64_16_64_32_4_256_2, split: 5, gflops: 51256}
+  - {types: ddd, layout: NN, m: 2048, n: 2048, k: 64, solution: gemm_dmma_ddd_64_64_16_32_32_6_256_2, gflops: 26301}
+  - {types: ddd, layout: NN, m: 2048, n: 2048, k: 256, solution: gemm_dmma_ddd_128_64_16_64_32_4_256_2, gflops: 43847}
+  - {types: ddd, layout: NN, m: 2048, n: 2048, k: 1024, solution: gemm_dmma_ddd_128_128_32_64_32_3_384_1, gflops: 52965}
+  - {types: ddd, layout: NN, m: 2048, n: 2048, k: 2048, solution: gemm_dmma_ddd_128_128_32_64_32_3_384_1, gflops: 56334}
+  - {types: ddd, layout: NN, m: 3072, n: 3072, k: 3072, solution: gemm_dmma_ddd_128_128_32_64_32_3_384_1, split: 2, gflops: 56392}
+  - {types: ddd, layout: NN, m: 4096, n: 8, k: 1024, solution: gemm_dmma_ddd_64_16_16_16_16_7_256_3, split: 2, gflops: 4138}
+  - {types: ddd, layout: NN, m: 4096, n: 8, k: 4096, solution: gemm_dmma_ddd_64_16_16_16_16_7_256_3, split: 2, gflops: 5548}
+  - {types: ddd, layout: NN, m: 4096, n: 8, k: 16384, solution: gemm_dmma_ddd_64_16_16_16_16_7_256_3, split: 2, gflops: 6023}
+  - {types: ddd, layout: NN, m: 4096, n: 32, k: 1024, solution: gemm_dmma_ddd_32_32_32_16_16_4_256_3, gflops: 16355}
+  - {types: ddd, layout: NN, m: 4096, n: 32, k: 4096, solution: gemm_dmma_ddd_64_32_32_32_16_4_256_2, split: 2, gflops: 21415}
+  - {types: ddd, layout: NN, m: 4096, n: 32, k: 16384, solution: gemm_dmma_ddd_64_32_32_32_16_4_256_2, split: 2, gflops: 24106}
+  - {types: ddd, layout: NN, m: 4096, n: 128, k: 1024, solution: gemm_dmma_ddd_64_32_32_32_16_4_256_2, gflops: 40326}
+  - {types: ddd, layout: NN, m: 4096, n: 128, k: 4096, solution: gemm_dmma_ddd_128_64_32_32_32_4_384_1, split: 2, gflops: 47817}
+  - {types: ddd, layout: NN, m: 4096, n: 128, k: 16384, solution: gemm_dmma_ddd_128_128_32_64_32_3_384_1, split: 4, gflops: 50261}
+  - {types: ddd, layout: NN, m: 4096, n: 512, k: 1024, solution: gemm_dmma_ddd_128_128_32_64_32_3_384_1, gflops: 55027}
+  - {types: ddd, layout: NN, m: 4096, n: 512, k: 4096, solution: gemm_dmma_ddd_128_128_32_64_32_3_384_1, gflops: 55542}
+  - {types: ddd, layout: NN, m: 4096, n: 512, k: 16384, solution: gemm_dmma_ddd_128_128_32_64_32_3_384_1, gflops: 56037}
+  - {types: ddd, layout: NN, m: 4096, n: 4096, k: 64, solution: gemm_dmma_ddd_64_64_16_32_32_6_256_2, gflops: 30278}
+  - {types: ddd, layout: NN, m: 4096, n: 4096, k: 256, solution: gemm_dmma_ddd_128_128_32_64_32_3_384_1, gflops: 47287}
+  - {types: ddd, layout: NN, m: 4096, n: 4096, k: 1024, solution: gemm_dmma_ddd_128_128_32_64_32_3_384_1, gflops: 54200}
+  - {types: ddd, layout: NN, m: 4096, n: 4096, k: 4096, solution: gemm_dmma_ddd_128_128_32_64_32_3_384_1, gflops: 56404}
+  - {types: ddd, layout: NN, m: 8192, n: 8192, k: 64, solution: gemm_dmma_ddd_128_128_32_64_32_3_384_1, gflops: 32943}
+  - {types: ddd, layout: NN, m: 8192, n: 8192, k: 256, solution: gemm_dmma_ddd_128_128_32_64_32_3_384_1, split: 4, gflops: 49458}
+  - {types: ddd, layout: NN, m: 8192, n: 8192, k: 1024, solution: gemm_dmma_ddd_128_128_32_64_32_3_384_1, split: 8, gflops: 55730}
+  - {types: ddd, layout: NN, m: 16384, n: 8, k: 1024, solution: gemm_dmma_ddd_64_32_32_32_16_4_256_2, gflops: 5393}
+  - {types: ddd, layout: NN, m: 16384, n: 8, k: 4096, solution: gemm_dmma_ddd_64_32_32_32_16_4_256_2, gflops: 5830}
+  - {types: ddd, layout: NN, m: 16384, n: 8, k: 16384, solution: gemm_dmma_ddd_128_64_16_64_32_4_256_2, gflops: 5909}
+  - {types: ddd, layout: NN, m: 16384, n: 32, k: 1024, solution: gemm_dmma_ddd_64_32_32_32_16_4_256_2, gflops: 21412}
+  - {types: ddd, layout: NN, m: 16384, n: 32, k: 4096, solution: gemm_dmma_ddd_64_32_32_32_16_4_256_2, gflops: 23400}
+  - {types: ddd, layout: NN, m: 16384, n: 32, k: 16384, solution: gemm_dmma_ddd_64_32_32_32_16_4_256_2, gflops: 24055}
+  - {types: ddd, layout: NN, m: 16384, n: 128, k: 1024, solution: gemm_dmma_ddd_128_128_32_64_32_3_384_1, gflops: 50285}
+  - {types: ddd, layout: NN, m: 16384, n: 128, k: 4096, solution: gemm_dmma_ddd_128_128_32_64_32_3_384_1, gflops: 52325}
+  - {types: ddd, layout: NN, m: 16384, n: 128, k: 16384, solution: gemm_dmma_ddd_128_128_32_64_32_3_384_1, gflops: 53368}
+  - {types: ddd, layout: NN, m: 16384, n: 512, k: 1024, solution: gemm_dmma_ddd_128_128_32_64_32_3_384_1, gflops: 53480}
+  - {types: ddd, layout: NN, m: 16384, n: 512, k: 4096, solution: gemm_dmma_ddd_128_128_32_64_32_3_384_1, gflops: 56201}
+  - {types: ddd, layout: NN, m: 512, n: 512, k: 512, batch: 64, solution: gemm_dmma_ddd_128_128_32_64_32_3_384_1, gflops: 50251}
+  - {types: ddd, layout: NN, m: 256, n: 256, k: 256, batch: 256, solution: gemm_dmma_ddd_128_64_32_32_32_4_384_1, gflops: 43001}
+  - {types: ddd, layout: NN, m: 128, n: 128, k: 128, batch: 1024, solution: gemm_dmma_ddd_128_64_32_32_32_4_384_1, gflops: 29413}
+  - {types: ddd, layout: NN, m: 64, n: 64, k: 64, batch: 4096, solution: gemm_dmma_ddd_128_64_32_32_32_4_384_1, gflops: 14312}
+  - {types: ddd, layout: NN, m: 32, n: 32, k: 32, batch: 16384, solution: gemm_dmma_ddd_32_32_32_16_16_4_256_3, gflops: 7259}
+  - {types: ddd, layout: NN, m: 16, n: 16, k: 16, batch: 65536, solution: gemm_small_ddd_2_4_22_128_1, gflops: 3888}
+  - {types: ddd, layout: NT, m: 64, n: 64, k: 64, solution: gemm_vector_ddd_16_16_16_2_2_64_4_1, gflops: 123}
+  - {types: ddd, layout: NT, m: 128, n: 128, k: 128, solution: gemm_vector_ddd_16_16_16_2_2_64_4_1, split: 4, gflops: 863}
+  - {types: ddd, layout: NT, m: 256, n: 256, k: 256, solution: gemm_dmma_ddd_32_32_32_16_16_4_256_3, gflops: 6076}
+  - {types: ddd, layout: NT, m: 512, n: 512, k: 512, solution: gemm_dmma_ddd_64_32_32_32_16_4_256_2, gflops: 23250}
+  - {types: ddd, layout: NT, m: 1024, n: 1024, k: 64, traits: [reads_c], solution: gemm_dmma_ddd_64_32_32_32_16_4_256_2, gflops: 11024}
+  - {types: ddd, layout: NT, m: 1024, n: 1024, k: 256, traits: [reads_c], solution: gemm_dmma_ddd_64_32_32_32_16_4_256_2, gflops: 27464}
+  - {types: ddd, layout: NT, m: 1024, n: 1024, k: 1024, solution: gemm_dmma_ddd_128_64_32_32_32_4_384_1, gflops: 48615}
+  - {types: ddd, layout: NT, m: 2048, n: 2048, k: 64, traits: [reads_c], solution: gemm_dmma_ddd_64_32_32_32_16_4_256_2, gflops: 16230}
+  - {types: ddd, layout: NT, m: 2048, n: 2048, k: 256, traits: [reads_c], solution: gemm_dmma_ddd_128_64_16_64_32_4_256_2, gflops: 34585}
+  - {types: ddd, layout: NT, m: 2048, n: 2048, k: 1024, traits: [reads_c], solution: gemm_dmma_ddd_128_128_32_64_32_3_384_1, gflops: 49048}
+  - {types: ddd, layout: NT, m: 2048, n: 2048, k: 2048, solution: gemm_dmma_ddd_128_128_32_64_32_3_384_1, gflops: 54929}
+  - {types: ddd, layout: NT, m: 4096, n: 4096, k: 64, traits: [reads_c], solution: gemm_dmma_ddd_64_32_32_32_16_4_256_2, gflops: 19201}
+  - {types: ddd, layout: NT, m: 4096, n: 4096, k: 256, traits: [reads_c], solution: gemm_dmma_ddd_128_128_32_64_32_3_384_1, gflops: 38016}
+  - {types: ddd, layout: NT, m: 4096, n: 4096, k: 1024, traits: [reads_c], solution: gemm_dmma_ddd_128_128_32_64_32_3_384_1, gflops: 50431}
+  - {types: ddd, layout: NT, m: 4096, n: 4096, k: 4096, solution: gemm_dmma_ddd_128_128_32_64_32_3_384_1, gflops: 55907}
+  - {types: ddd, layout: NT, m: 8192, n: 8192, k: 64, traits: [reads_c], solution: gemm_dmma_ddd_64_32_32_32_16_4_256_2, gflops: 19825}
+  - {types: ddd, layout: NT, m: 8192, n: 8192, k: 256, traits: [reads_c], solution: gemm_dmma_ddd_128_128_32_64_32_3_384_1, gflops: 40485}
+  - {types: ddd, layout: NT, m: 8192, n: 8192, k: 1024, traits: [reads_c], solution: gemm_dmma_ddd_128_128_32_64_32_3_384_1, split: 8, gflops: 51331}
+  - {types: ddd, layout: TN, m: 16, n: 16, k: 8192, solution: gemm_vector_ddd_16_16_16_2_2_64_4_1, split: 128, gflops: 493}
+  - {types: ddd, layout: TN, m: 16, n: 16, k: 65536, solution: gemm_dmma_ddd_64_16_16_16_16_7_256_3, split: 128, gflops: 2027}
+  - {types: ddd, layout: TN, m: 16, n: 16, k: 524288, solution: gemm_dmma_ddd_32_32_32_16_16_4_256_3, split: 132, gflops: 4302}
+  - {types: ddd, layout: TN, m: 32, n: 32, k: 8192, solution: gemm_dmma_ddd_64_16_16_16_16_7_256_3, split: 64, gflops: 1567}
+  - {types: ddd, layout: TN, m: 32, n: 32, k: 65536, solution: gemm_dmma_ddd_32_32_32_16_16_4_256_3, split: 128, gflops: 6129}
+  - {types: ddd, layout: TN, m: 32, n: 32, k: 524288, solution: gemm_dmma_ddd_32_32_32_16_16_4_256_3, split: 132, gflops: 10747}
+  - {types: ddd, layout: TN, m: 64, n: 64, k: 8192, solution: gemm_dmma_ddd_64_16_16_16_16_7_256_3, split: 32, gflops: 6020}
+  - {types: ddd, layout: TN, m: 64, n: 64, k: 65536, solution: gemm_dmma_ddd_64_32_32_32_16_4_256_2, split: 64, gflops: 15119}
+  - {types: ddd, layout: TN, m: 64, n: 64, k: 524288, solution: gemm_dmma_ddd_64_32_32_32_16_4_256_2, split: 66, gflops: 22221}
+  - {types: ddd, layout: TN, m: 128, n: 128, k: 8192, solution: gemm_dmma_ddd_32_32_32_16_16_4_256_3, split: 8, gflops: 16039}
+  - {types: ddd, layout: TN, m: 128, n: 128, k: 65536, solution: gemm_dmma_ddd_64_64_16_32_32_6_256_2, split: 33, gflops: 31401}
+  - {types: ddd, layout: TN, m: 256, n: 256, k: 8192, solution: gemm_dmma_ddd_64_32_32_32_16_4_256_2, split: 8, gflops: 33288}
+  - {types: ddd, layout: TN, m: 256, n: 256, k: 65536, solution: gemm_dmma_ddd_128_64_32_32_32_4_384_1, split: 16, gflops: 46412}
+  - {types: ddd, layout: TN, m: 512, n: 512, k: 8192, solution: gemm_dmma_ddd_128_64_32_32_32_4_384_1, split: 4, gflops: 49729}
+  - {types: ddd, layout: TN, m: 512, n: 512, k: 65536, solution: gemm_dmma_ddd_128_64_32_32_32_4_384_1, split: 4, gflops: 50628}
+  - {types: ccc, layout: NN, m: 64, n: 64, k: 64, solution: gemm_vector_ccc_16_16_16_2_2_64_4_1, gflops: 466}
+  - {types: ccc, layout: NN, m: 96, n: 96, k: 96, solution: gemm_vector_ccc_16_16_16_2_2_64_4_1, split: 3, gflops: 1390}
+  - {types: ccc, layout: NN, m: 128, n: 128, k: 128, solution: gemm_vector_ccc_16_16_16_2_2_64_4_1, split: 4, gflops: 3309}
+  - {types: ccc, layout: NN, m: 192, n: 192, k: 192, solution: gemm_vector_ccc_16_16_16_2_2_64_4_1, split: 4, gflops: 8295}
+  - {types: ccc, layout: NN, m: 256, n: 256, k: 256, solution: gemm_dmma_ccc_32_32_16_16_16_4_256_3, split: 6, gflops: 14798}
+  - {types: ccc, layout: NN, m: 384, n: 384, k: 384, solution: gemm_dmma_ccc_64_32_16_16_32_4_256_2, split: 3, gflops: 28413}
+  - {types: ccc, layout: NN, m: 512, n: 512, k: 512, solution: gemm_dmma_ccc_64_32_16_16_32_4_256_2, split: 2, gflops: 42466}
+  - {types: ccc, layout: NN, m: 768, n: 768, k: 768, solution: gemm_dmma_ccc_64_32_16_16_32_4_256_2, split: 10, gflops: 50533}
+  - {types: ccc, layout: NN, m: 1024, n: 1024, k: 1024, solution: gemm_dmma_ccc_128_64_16_32_32_4_384_1, gflops: 54865}
+  - {types: ccc, layout: NN, m: 1536, n: 1536, k: 1536, solution: gemm_dmma_ccc_64_32_16_16_32_4_256_2, split: 4, gflops: 57406}
+  - {types: ccc, layout: NN, m: 2048, n: 2048, k: 2048, solution: gemm_dmma_ccc_64_32_16_16_32_4_256_2, split: 3, gflops: 57034}
+  - {types: ccc, layout: NN, m: 3072, n: 3072, k: 3072, solution: gemm_dmma_ccc_128_64_16_32_32_4_384_1, split: 4, gflops: 58894}
+  - {types: ccc, layout: NT, m: 64, n: 64, k: 64, solution: gemm_vector_ccc_16_16_16_2_2_64_4_1, gflops: 467}
+  - {types: ccc, layout: NT, m: 128, n: 128, k: 128, solution: gemm_vector_ccc_16_16_16_2_2_64_4_1, split: 4, gflops: 3153}
+  - {types: ccc, layout: NT, m: 256, n: 256, k: 256, solution: gemm_dmma_ccc_32_32_16_16_16_4_256_3, split: 6, gflops: 14626}
+  - {types: ccc, layout: NT, m: 512, n: 512, k: 512, solution: gemm_dmma_ccc_64_32_16_16_32_4_256_2, split: 2, gflops: 41809}
+  - {types: ccc, layout: NT, m: 1024, n: 1024, k: 1024, solution: gemm_dmma_ccc_128_64_16_32_32_4_384_1, gflops: 58276}
+  - {types: ccc, layout: NT, m: 2048, n: 2048, k: 2048, solution: gemm_dmma_ccc_128_64_16_32_32_4_384_1, gflops: 58763}
+  - {types: zzz, layout: NN, m: 64, n: 64, k: 64, solution: gemm_vector_zzz_16_16_16_2_2_64_4_1, gflops: 437}
+  - {types: zzz, layout: NN, m: 96, n: 96, k: 96, solution: gemm_vector_zzz_16_16_16_2_2_64_4_1, split: 3, gflops: 1255}
+  - {types: zzz, layout: NN, m: 128, n: 128, k: 128, solution: gemm_vector_zzz_16_16_16_2_2_64_4_1, split: 4, gflops: 2853}
+  - {types: zzz, layout: NN, m: 192, n: 192, k: 192, solution: gemm_dmma_zzz_32_32_16_16_16_4_256_3, split: 2, gflops: 6893}
+  - {types: zzz, layout: NN, m: 256, n: 256, k: 256, solution: gemm_dmma_zzz_32_32_16_16_16_4_256_3, split: 2, gflops: 14051}
+  - {types: zzz, layout: NN, m: 384, n: 384, k: 384, solution: gemm_dmma_zzz_64_32_16_16_32_4_256_2, split: 3, gflops: 25144}
+  - {types: zzz, layout: NN, m: 512, n: 512, k: 512, solution: gemm_dmma_zzz_64_32_16_16_32_4_256_2, split: 2, gflops: 39366}
+  - {types: zzz, layout: NN, m: 768, n: 768, k: 768, solution: gemm_dmma_zzz_64_32_16_16_32_4_256_2, split: 4, gflops: 49974}
+  - {types: zzz, layout: NN, m: 1024, n: 1024, k: 1024, solution: gemm_dmma_zzz_128_64_16_32_32_4_384_1, gflops: 55056}
+  - {types: zzz, layout: NN, m: 1536, n: 1536, k: 1536, solution: gemm_dmma_zzz_128_64_16_32_32_4_384_1, split: 5, gflops: 54372}
+  - {types: zzz, layout: NN, m: 2048, n: 2048, k: 2048, solution: gemm_dmma_zzz_128_64_16_32_32_4_384_1, gflops: 54981}
+  - {types: zzz, layout: NN, m: 3072, n: 3072, k: 3072, solution: gemm_dmma_zzz_128_64_16_32_32_4_384_1, split: 4, gflops: 56421}
+  - {types: zzz, layout: NT, m: 64, n: 64, k: 64, solution: gemm_vector_zzz_16_16_16_2_2_64_4_1, gflops: 425}
+  - {types: zzz, layout: NT, m: 128, n: 128, k: 128, solution: gemm_vector_zzz_16_16_16_2_2_64_4_1, split: 4, gflops: 2912}
+  - {types: zzz, layout: NT, m: 256, n: 256, k: 256, solution: gemm_dmma_zzz_32_32_16_16_16_4_256_3, split: 2, gflops: 13755}
+  - {types: zzz, layout: NT, m: 512, n: 512, k: 512, solution: gemm_dmma_zzz_64_32_16_16_32_4_256_2, split: 2, gflops: 38568}
+  - {types: zzz, layout: NT, m: 1024, n: 1024, k: 1024, solution: gemm_dmma_zzz_128_64_16_32_32_4_384_1, gflops: 56977}
+  - {types: zzz, layout: NT, m: 2048, n: 2048, k: 2048, solution: gemm_dmma_zzz_128_64_16_32_32_4_384_1, split: 2, gflops: 55025}
+  - {types: qii, layout: NN, m: 512, n: 512, k: 512, batch: 64, solution: gemm_wgmma_qii_TN_128_128_128_6_384_1_1_1, gflops: 329933}
+  - {types: qii, layout: NN, m: 256, n: 256, k: 256, batch: 256, solution: gemm_wgmma_qii_TN_128_256_128_4_384_2_0_1, gflops: 178925}
+  - {types: qii, layout: NN, m: 128, n: 128, k: 128, batch: 1024, solution: gemm_wgmma_qii_TN_128_128_128_6_384_1_1_1, gflops: 97083}
+  - {types: qii, layout: NN, m: 64, n: 64, k: 64, batch: 4096, solution: gemm_wgmma_qii_TN_64_32_256_4_256_1_0_2, gflops: 25091}
+  - {types: qii, layout: NN, m: 32, n: 32, k: 32, batch: 16384, solution: gemm_wgmma_qii_TN_64_32_256_4_256_1_0_2, gflops: 5456}
+  - {types: qii, layout: NN, m: 16, n: 16, k: 16, batch: 65536, solution: gemm_vector_qii_64_64_16_4_4_256_4_1, gflops: 805}
+  - {types: qii, layout: NT, m: 64, n: 64, k: 64, solution: gemm_vector_qii_64_64_16_4_4_256_4_1, gflops: 99.8}
+  - {types: qii, layout: NT, m: 128, n: 128, k: 128, solution: gemm_vector_qii_64_64_16_4_4_256_4_1, split: 4, gflops: 718}
+  - {types: qii, layout: NT, m: 256, n: 256, k: 256, solution: gemm_vector_qii_64_64_16_4_4_256_4_1, split: 8, gflops: 5019}
+  - {types: qii, layout: NT, m: 512, n: 512, k: 512, solution: gemm_wgmma_qii_TN_64_32_256_4_256_1_0_2, gflops: 30566}
+  - {types: qii, layout: NT, m: 1024, n: 1024, k: 64, traits: [reads_c], solution: gemm_vector_qii_64_64_16_4_4_256_4_1, gflops: 12861}
+  - {types: qii, layout: NT, m: 1024, n: 1024, k: 256, traits: [reads_c], solution: gemm_wgmma_qii_TN_64_32_256_4_256_1_0_2, gflops: 49733}
+  - {types: qii, layout: NT, m: 1024, n: 1024, k: 1024, solution: gemm_wgmma_qii_TN_64_128_128_8_256_1_0_1, gflops: 221036}
+  - {types: qii, layout: NT, m: 2048, n: 2048, k: 64, traits: [reads_c], solution: gemm_wgmma_qii_TN_128_256_128_4_384_2_0_1, gflops: 24630}
+  - {types: qii, layout: NT, m: 2048, n: 2048, k: 256, traits: [reads_c], solution: gemm_wgmma_qii_TN_64_32_256_4_256_1_0_2, gflops: 95007}
+  - {types: qii, layout: NT, m: 2048, n: 2048, k: 1024, traits: [reads_c], solution: gemm_wgmma_qii_TN_128_256_128_4_384_2_0_1, gflops: 320576}
+  - {types: qii, layout: NT, m: 2048, n: 2048, k: 2048, solution: gemm_wgmma_qii_TN_128_128_128_6_384_1_1_1, gflops: 675460}
+  - {types: qii, layout: NT, m: 4096, n: 4096, k: 64, traits: [reads_c], solution: gemm_wgmma_qii_TN_128_256_128_4_384_2_0_1, gflops: 33719}
+  - {types: qii, layout: NT, m: 4096, n: 4096, k: 256, traits: [reads_c], solution: gemm_wgmma_qii_TN_128_256_128_4_384_2_0_1, gflops: 134388}
+  - {types: qii, layout: NT, m: 4096, n: 4096, k: 1024, traits: [reads_c], solution: gemm_wgmma_qii_TN_128_256_128_4_384_2_0_1, gflops: 408695}
+  - {types: qii, layout: NT, m: 4096, n: 4096, k: 4096, solution: gemm_wgmma_qii_TN_128_256_128_4_384_2_0_1, gflops: 1089542}
+  - {types: qii, layout: NT, m: 8192, n: 8192, k: 64, traits: [reads_c], solution: gemm_wgmma_qii_TN_128_256_128_4_384_2_0_1, gflops: 38152}
+  - {types: qii, layout: NT, m: 8192, n: 8192, k: 256, traits: [reads_c], solution: gemm_wgmma_qii_TN_128_256_128_4_384_2_0_1, gflops: 145034}
+  - {types: qii, layout: NT, m: 8192, n: 8192, k: 1024, traits: [reads_c], solution: gemm_wgmma_qii_TN_128_256_128_4_384_2_0_1, gflops: 445957}
+  - {types: qii, layout: NT, m: 8192, n: 8192, k: 8192, solution: gemm_wgmma_qii_TN_128_256_128_4_384_2_0_1, gflops: 1241481}
+  - {types: qii, layout: TN, m: 16, n: 16, k: 8192, solution: gemm_wgmma_qii_TN_64_32_256_4_256_1_0_2, split: 8, gflops: 728}
+  - {types: qii, layout: TN, m: 16, n: 16, k: 65536, solution: gemm_wgmma_qii_TN_64_32_256_4_256_1_0_2, split: 64, gflops: 3979}
+  - {types: qii, layout: TN, m: 16, n: 16, k: 524288, solution: gemm_wgmma_qii_TN_64_32_256_4_256_1_0_2, split: 128, gflops: 16742}
+  - {types: qii, layout: TN, m: 32, n: 32, k: 8192, solution: gemm_wgmma_qii_TN_64_32_256_4_256_1_0_2, split: 8, gflops: 2909}
+  - {types: qii, layout: TN, m: 32, n: 32, k: 65536, solution: gemm_wgmma_qii_TN_64_32_256_4_256_1_0_2, split: 64, gflops: 15627}
+  - {types: qii, layout: TN, m: 32, n: 32, k: 524288, solution: gemm_wgmma_qii_TN_64_32_256_4_256_1_0_2, split: 128, gflops: 54568}
+  - {types: qii, layout: TN, m: 64, n: 64, k: 64, solution: gemm_wgmma_qii_TN_64_32_256_4_256_1_0_2, gflops: 104}
+  - {types: qii, layout: TN, m: 64, n: 64, k: 8192, solution: gemm_wgmma_qii_TN_64_32_256_4_256_1_0_2, split: 8, gflops: 11143}
+  - {types: qii, layout: TN, m: 64, n: 64, k: 65536, solution: gemm_wgmma_qii_TN_64_32_256_4_256_1_0_2, split: 32, gflops: 51386}
+  - {types: qii, layout: TN, m: 64, n: 64, k: 524288, solution: gemm_wgmma_qii_TN_64_32_256_4_256_1_0_2, split: 64, gflops: 138317}
+  - {types: qii, layout: TN, m: 96, n: 96, k: 96, solution: gemm_wgmma_qii_TN_64_32_256_4_256_1_0_2, gflops: 341}
+  - {types: qii, layout: TN, m: 128, n: 128, k: 128, solution: gemm_wgmma_qii_TN_64_32_256_4_256_1_0_2, gflops: 835}
+  - {types: qii, layout: TN, m: 128, n: 128, k: 8192, solution: gemm_wgmma_qii_TN_64_32_256_4_256_1_0_2, split: 8, gflops: 43148}
+  - {types: qii, layout: TN, m: 128, n: 128, k: 65536, solution: gemm_wgmma_qii_TN_64_32_256_4_256_1_0_2, split: 16, gflops: 158079}
+  - {types: qii, layout: TN, m: 192, n: 192, k: 192, solution: gemm_wgmma_qii_TN_64_32_256_4_256_1_0_2, gflops: 2881}
+  - {types: qii, layout: TN, m: 256, n: 256, k: 256, solution: gemm_wgmma_qii_TN_128_128_128_6_384_1_1_1, gflops: 6632}
+  - {types: qii, layout: TN, m: 256, n: 256, k: 8192, solution: gemm_wgmma_qii_TN_64_32_256_4_256_1_0_2, split: 4, gflops: 130241}
+  - {types: qii, layout: TN, m: 256, n: 256, k: 65536, solution: gemm_wgmma_qii_TN_64_128_128_8_256_1_0_1, split: 8, gflops: 339123}
+  - {types: qii, layout: TN, m: 384, n: 384, k: 384, solution: gemm_wgmma_qii_TN_64_128_128_8_256_1_0_1, gflops: 22093}
+  - {types: qii, layout: TN, m: 512, n: 512, k: 512, solution: gemm_wgmma_qii_TN_64_128_128_8_256_1_0_1, gflops: 54293}
+  - {types: qii, layout: TN, m: 512, n: 512, k: 8192, solution: gemm_wgmma_qii_TN_64_128_128_8_256_1_0_1, split: 4, gflops: 333900}
+  - {types: qii, layout: TN, m: 512, n: 512, k: 65536, solution: gemm_wgmma_qii_TN_128_128_128_6_384_1_1_1, split: 8, gflops: 718296}
+  - {types: qii, layout: TN, m: 768, n: 768, k: 768, solution: gemm_wgmma_qii_TN_64_128_128_8_256_1_0_1, gflops: 173096}
+  - {types: qii, layout: TN, m: 1024, n: 8, k: 1024, solution: gemm_wgmma_qii_TN_64_128_128_8_256_1_0_1, gflops: 3304}
+  - {types: qii, layout: TN, m: 1024, n: 8, k: 4096, solution: gemm_wgmma_qii_TN_64_32_256_4_256_1_0_2, split: 4, gflops: 10799}
+  - {types: qii, layout: TN, m: 1024, n: 8, k: 16384, solution: gemm_wgmma_qii_TN_64_32_256_4_256_1_0_2, split: 8, gflops: 24983}
+  - {types: qii, layout: TN, m: 1024, n: 32, k: 1024, solution: gemm_wgmma_qii_TN_64_128_128_8_256_1_0_1, gflops: 13040}
+  - {types: qii, layout: TN, m: 1024, n: 32, k: 4096, solution: gemm_wgmma_qii_TN_64_32_256_4_256_1_0_2, split: 4, gflops: 42514}
+  - {types: qii, layout: TN, m: 1024, n: 32, k: 16384, solution: gemm_wgmma_qii_TN_64_32_256_4_256_1_0_2, split: 8, gflops: 96844}
+  - {types: qii, layout: TN, m: 1024, n: 128, k: 1024, solution: gemm_wgmma_qii_TN_64_32_256_4_256_1_0_2, gflops: 53284}
+  - {types: qii, layout: TN, m: 1024, n: 128, k: 4096, solution: gemm_wgmma_qii_TN_64_32_256_4_256_1_0_2, gflops: 142675}
+  - {types: qii, layout: TN, m: 1024, n: 128, k: 16384, solution: gemm_wgmma_qii_TN_64_128_128_8_256_1_0_1, split: 4, gflops: 298001}
+  - {types: qii, layout: TN, m: 1024, n: 512, k: 1024, solution: gemm_wgmma_qii_TN_64_32_256_4_256_1_0_2, gflops: 204770}
+  - {types: qii, layout: TN, m: 1024, n: 512, k: 4096, solution: gemm_wgmma_qii_TN_64_128_128_8_256_1_0_1, gflops: 480096}
+  - {types: qii, layout: TN, m: 1024, n: 512, k: 16384, solution: gemm_wgmma_qii_TN_64_128_128_8_256_1_0_1, split: 2, gflops: 662857}
+  - {types: qii, layout: TN, m: 1024, n: 1024, k: 64, solution: gemm_wgmma_qii_TN_128_128_128_6_384_1_1_1, gflops: 27216}
+  - {types: qii, layout: TN, m: 1024, n: 1024, k: 256, solution: gemm_wgmma_qii_TN_64_32_256_4_256_1_0_2, gflops: 105725}
+  - {types: qii, layout: TN, m: 1024, n: 1024, k: 1024, solution: gemm_wgmma_qii_TN_64_128_128_8_256_1_0_1, gflops: 362313}
+  - {types: qii, layout: TN, m: 1536, n: 1536, k: 1536, solution: gemm_wgmma_qii_TN_128_128_128_6_384_1_1_1, gflops: 564176}
+  - {types: qii, layout: TN, m: 2048, n: 2048, k: 64, solution: gemm_wgmma_qii_TN_128_128_128_6_384_1_1_1, gflops: 59285}
+  - {types: qii, layout: TN, m: 2048, n: 2048, k: 256, solution: gemm_wgmma_qii_TN_128_128_128_6_384_1_1_1, gflops: 230261}
+  - {types: qii, layout: TN, m: 2048, n: 2048, k: 1024, solution: gemm_wgmma_qii_TN_128_128_128_6_384_1_1_1, gflops: 752007}
+  - {types: qii, layout: TN, m: 2048, n: 2048, k: 2048, solution: gemm_wgmma_qii_TN_128_128_128_6_384_1_1_1, gflops: 1019381}
+  - {types: qii, layout: TN, m: 3072, n: 3072, k: 3072, solution: gemm_wgmma_qii_TN_128_128_128_6_384_1_1_1, gflops: 1159253}
+  - {types: qii, layout: TN, m: 4096, n: 8, k: 1024, solution: gemm_wgmma_qii_TN_64_32_256_4_256_1_0_2, gflops: 12553}
+  - {types: qii, layout: TN, m: 4096, n: 8, k: 4096, solution: gemm_wgmma_qii_TN_64_32_256_4_256_1_0_2, gflops: 28290}
+  - {types: qii, layout: TN, m: 4096, n: 8, k: 16384, solution: gemm_wgmma_qii_TN_64_32_256_4_256_1_0_2, split: 2, gflops: 37747}
+  - {types: qii, layout: TN, m: 4096, n: 32, k: 1024, solution: gemm_wgmma_qii_TN_64_32_256_4_256_1_0_2, gflops: 51391}
+  - {types: qii, layout: TN, m: 4096, n: 32, k: 4096, solution: gemm_wgmma_qii_TN_64_32_256_4_256_1_0_2, gflops: 109203}
+  - {types: qii, layout: TN, m: 4096, n: 32, k: 16384, solution: gemm_wgmma_qii_TN_64_32_256_4_256_1_0_2, split: 2, gflops: 148728}
+  - {types: qii, layout: TN, m: 4096, n: 128, k: 1024, solution: gemm_wgmma_qii_TN_64_128_128_8_256_1_0_1, gflops: 181937}
+  - {types: qii, layout: TN, m: 4096, n: 128, k: 4096, solution: gemm_wgmma_qii_TN_64_128_128_8_256_1_0_1, gflops: 386037}
+  - {types: qii, layout: TN, m: 4096, n: 128, k: 16384, solution: gemm_wgmma_qii_TN_64_128_128_8_256_1_0_1, split: 2, gflops: 516213}
+  - {types: qii, layout: TN, m: 4096, n: 512, k: 1024, solution: gemm_wgmma_qii_TN_128_128_128_6_384_1_1_1, gflops: 483935}
+  - {types: qii, layout: TN, m: 4096, n: 512, k: 4096, solution: gemm_wgmma_qii_TN_128_128_128_6_384_1_1_1, gflops: 969498}
+  - {types: qii, layout: TN, m: 4096, n: 512, k: 16384, solution: gemm_wgmma_qii_TN_128_128_128_6_384_1_1_1, gflops: 1254768}
+  - {types: qii, layout: TN, m: 4096, n: 4096, k: 64, solution: gemm_wgmma_qii_TN_128_256_128_4_384_2_0_1, gflops: 78847}
+  - {types: qii, layout: TN, m: 4096, n: 4096, k: 256, solution: gemm_wgmma_qii_TN_128_256_128_4_384_2_0_1, gflops: 312334}
+  - {types: qii, layout: TN, m: 4096, n: 4096, k: 1024, solution: gemm_wgmma_qii_TN_128_128_128_6_384_1_1_1, gflops: 934125}
+  - {types: qii, layout: TN, m: 4096, n: 4096, k: 4096, solution: gemm_wgmma_qii_TN_128_256_128_4_384_2_0_1, gflops: 1327892}
+  - {types: qii, layout: TN, m: 6144, n: 6144, k: 6144, solution: gemm_wgmma_qii_TN_128_256_128_4_384_2_0_1, gflops: 1391458}
+  - {types: qii, layout: TN, m: 8192, n: 8192, k: 64, solution: gemm_wgmma_qii_TN_128_256_128_4_384_2_0_1, gflops: 86388}
+  - {types: qii, layout: TN, m: 8192, n: 8192, k: 256, solution: gemm_wgmma_qii_TN_64_128_128_8_256_1_0_1, gflops: 322059}
+  - {types: qii, layout: TN, m: 8192, n: 8192, k: 1024, solution: gemm_wgmma_qii_TN_128_128_128_6_384_1_1_1, gflops: 1016632}
+  - {types: qii, layout: TN, m: 8192, n: 8192, k: 8192, solution: gemm_wgmma_qii_TN_128_256_128_4_384_2_0_1, split: 3, gflops: 1354171}
+  - {types: qii, layout: TN, m: 12288, n: 12288, k: 12288, solution: gemm_wgmma_qii_TN_128_256_128_4_384_2_0_1, gflops: 1478801}
+  - {types: qii, layout: TN, m: 16384, n: 8, k: 1024, solution: gemm_wgmma_qii_TN_64_32_256_4_256_1_0_2, gflops: 30138}
+  - {types: qii, layout: TN, m: 16384, n: 8, k: 4096, solution: gemm_wgmma_qii_TN_64_32_256_4_256_1_0_2, gflops: 41299}
+  - {types: qii, layout: TN, m: 16384, n: 8, k: 16384, solution: gemm_wgmma_qii_TN_64_32_256_4_256_1_0_2, gflops: 45875}
+  - {types: qii, layout: TN, m: 16384, n: 32, k: 1024, solution: gemm_wgmma_qii_TN_64_32_256_4_256_1_0_2, gflops: 115533}
+  - {types: qii, layout: TN, m: 16384, n: 32, k: 4096, solution: gemm_wgmma_qii_TN_64_32_256_4_256_1_0_2, gflops: 160441}
+  - {types: qii, layout: TN, m: 16384, n: 32, k: 16384, solution: gemm_wgmma_qii_TN_64_32_256_4_256_1_0_2, gflops: 182782}
+  - {types: qii, layout: TN, m: 16384, n: 128, k: 1024, solution: gemm_wgmma_qii_TN_64_128_128_8_256_1_0_1, gflops: 360958}
+  - {types: qii, layout: TN, m: 16384, n: 128, k: 4096, solution: gemm_wgmma_qii_TN_64_128_128_8_256_1_0_1, gflops: 560529}
+  - {types: qii, layout: TN, m: 16384, n: 128, k: 16384, solution: gemm_wgmma_qii_TN_64_128_128_8_256_1_0_1, gflops: 668584}
+  - {types: qii, layout: TN, m: 16384, n: 512, k: 1024, solution: gemm_wgmma_qii_TN_128_128_128_6_384_1_1_1, gflops: 744417}
+  - {types: qii, layout: TN, m: 16384, n: 512, k: 4096, solution: gemm_wgmma_qii_TN_128_256_128_4_384_2_0_1, gflops: 1212523}
+  - {types: qii, layout: TN, m: 16384, n: 512, k: 16384, solution: gemm_wgmma_qii_TN_128_256_128_4_384_2_0_1, gflops: 1421502}
