@@ -1,9 +1,23 @@
 #include "common/timing.hpp"
 
 #include <chrono>
+#include <ctime>
 #include <thread>
 
 namespace anyblas::clients {
+namespace {
+
+// A host library's idle threads spin, OpenBLAS's for over 100 ms, and would take cores from its rival.
+void wait_until_process_idles() {
+    constexpr int naps = 100, nap_milliseconds = 10;
+    for (int nap = 0; nap < naps; ++nap) {
+        const std::clock_t before = std::clock();
+        std::this_thread::sleep_for(std::chrono::milliseconds(nap_milliseconds));
+        if (std::clock() - before < CLOCKS_PER_SEC / 1000) return;
+    }
+}
+
+}  // namespace
 
 Caller library_caller(Operands& operands) {
     operands.prepare_handle();
@@ -36,10 +50,8 @@ i64 Stopwatch::calls_in(const Caller& caller, double microseconds) {
 }
 
 std::vector<double> Stopwatch::race(const std::vector<Caller>& callers, double round_microseconds, int rounds) {
-    // Idle threads of a library on the host spin for a while, and would slow its rival.
     const auto let_threads_sleep = [&] {
-        if (callers.size() > 1 && !operands_.session().is_gpu())
-            std::this_thread::sleep_for(std::chrono::milliseconds(40));
+        if (callers.size() > 1 && !operands_.session().is_gpu()) wait_until_process_idles();
     };
     std::vector<i64> counts;
     for (const Caller& caller : callers) {
