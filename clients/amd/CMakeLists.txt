@@ -38,7 +38,7 @@ target_link_libraries(anyblas-amd-test PRIVATE anyblas anyblas_logic GTest::gtes
 target_compile_definitions(anyblas-amd-test PRIVATE
     ANYBLAS_AMD_FALLBACK="${PROJECT_BINARY_DIR}/library/fallback/gfx-generic.catalog")
 add_test(NAME amd-matrix-layouts COMMAND anyblas-amd-test --gtest_filter=matrix_layouts.*)
-add_test(NAME hip-real COMMAND anyblas-amd-test --gtest_filter=real_hip.*-*stress*)
+add_test(NAME hip-real COMMAND anyblas-amd-test --gtest_filter=real_hip.*)
 set_tests_properties(hip-real PROPERTIES SKIP_REGULAR_EXPRESSION "no HIP runtime is installed")
 
 foreach(target stand_in_runtime stand_in_compiler anyblas-hip-test anyblas-amd-test)

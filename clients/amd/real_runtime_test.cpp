@@ -20,12 +20,12 @@ protected:
         if (!library) GTEST_SKIP() << "no HIP runtime is installed; Debian has one in libamdhip64-5";
     }
 
-    // The fallback's kernels for gfx1010: each of them, or the first of each template.
-    void compile_fallback(bool all) const {
+    // The fallback's kernels for gfx1010.
+    void compile_fallback() const {
         const hip::Api api(library);
-        std::map<const KernelTemplate*, int> seen;
+        int seen = 0;
         for (const Solution& solution : parse_catalog(read_file(ANYBLAS_AMD_FALLBACK)).logic.solutions) {
-            if (++seen[solution.kernel] > 1 && !all) continue;
+            ++seen;
             SCOPED_TRACE(solution.spec.symbol);
             std::string code;
             EXPECT_NO_THROW(code = hip::compile(api, solution.spec, "gfx1010"));
@@ -35,14 +35,13 @@ protected:
             EXPECT_GT(resources.registers, 0);
             EXPECT_TRUE(resources.stack_bytes == 0 || solution.operation->name != "gemm");
         }
-        EXPECT_FALSE(seen.empty());
+        EXPECT_GT(seen, 0);
     }
 
     SharedLibrary library;
 };
 
-TEST_F(real_hip, compiles_each_template_of_the_fallback) { compile_fallback(false); }
-TEST_F(real_hip, stress_compiles_the_whole_fallback) { compile_fallback(true); }
+TEST_F(real_hip, compiles_the_whole_fallback) { compile_fallback(); }
 
 // A program that has loaded HIP passes GPU pointers, so the host is no substitute unless it is asked for.
 TEST_F(real_hip, no_card_is_a_status) {

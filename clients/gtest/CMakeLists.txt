@@ -23,7 +23,7 @@ foreach(isa avx2 generic)
     add_suite(host-${isa} host:${isa} ${kernel_tests})
 endforeach()
 foreach(target gfx1010 gfx942)
-    add_suite(sim-${target} sim:${target} ${kernel_tests})
+    add_suite(sim-${target} sim:${target} "-*stress*")
 endforeach()
 
 add_test(NAME exports COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-exports.sh ${CMAKE_NM} $<TARGET_FILE:anyblas>
