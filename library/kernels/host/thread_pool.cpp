@@ -8,11 +8,11 @@
 #include <chrono>
 #include <condition_variable>
 #include <csignal>
-#include <cstdlib>
 #include <cstring>
 #include <exception>
 #include <mutex>
 #include <new>
+#include <optional>
 #include <thread>
 
 namespace anyblas::host {
@@ -166,23 +166,25 @@ Pool& pool() {
 struct Buffer {
     char* memory = nullptr;
     size_t bytes = 0;
+    std::align_val_t alignment{};
 
     void release() {
-        std::free(memory);
+        if (memory) ::operator delete(memory, alignment);
         *this = {};
     }
 };
 
-void release_at_thread_exit(Buffer& buffer) {
-    static const pthread_key_t key = [] {
+std::optional<pthread_key_t> buffer_key() {
+    static const std::optional<pthread_key_t> key = [] {
         pthread_key_t created;
-        if (pthread_key_create(&created, [](void* held) { static_cast<Buffer*>(held)->release(); }) != 0) {
-            throw std::bad_alloc();
-        }
-        return created;
+        const int failed = pthread_key_create(&created, [](void* held) { static_cast<Buffer*>(held)->release(); });
+        return failed == 0 ? std::optional(created) : std::nullopt;
     }();
-    if (pthread_setspecific(key, &buffer) != 0) throw std::bad_alloc();
+    return key;
 }
+
+// As the library loads, because a static that another thread was making at a fork is never finished in the child.
+[[maybe_unused]] const bool made_early = (pool(), buffer_key().has_value());
 
 }  // namespace
 
@@ -198,11 +200,11 @@ char* thread_buffer(size_t bytes) {
     // In a huge page a packed block spreads evenly over the sets of a physically indexed cache.
     constexpr size_t small_unit = size_t{128} << 10, huge_page = size_t{2} << 20;
     const size_t unit = bytes <= small_unit ? small_unit : huge_page, size = round_up(bytes, unit);
-    release_at_thread_exit(buffer);
+    const std::optional<pthread_key_t> key = buffer_key();
+    if (!key || pthread_setspecific(*key, &buffer) != 0) throw std::bad_alloc();
     buffer.release();
-    buffer.memory = static_cast<char*>(std::aligned_alloc(unit, size));
-    if (!buffer.memory) throw std::bad_alloc();
-    buffer.bytes = size;
+    const std::align_val_t alignment{unit};
+    buffer = {static_cast<char*>(::operator new(size, alignment)), size, alignment};
     if (unit == huge_page) {
         madvise(buffer.memory, size, MADV_HUGEPAGE);
     } else {

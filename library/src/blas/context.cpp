@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <optional>
 #include <unordered_map>
 
+#include "runtime/fork_guard.hpp"
 #include "select/selector.hpp"
 
 namespace anyblas {
@@ -70,6 +72,9 @@ Choice Context::choose_within_limit(const Problem& problem, int index) {
             if (known->second.first == index) return known->second.second;
         }
     }
+    // No child of fork can use a GPU, so a fork need not wait for its compiler.
+    std::optional<ForkGuard> guard;
+    if (is_host_) guard.emplace();
     Decision decision;
     Choice choice;
     do {

@@ -7,6 +7,7 @@
 
 #include "runtime/cuda_runtime.hpp"
 #include "runtime/device.hpp"
+#include "runtime/fork_guard.hpp"
 #include "runtime/hip_runtime.hpp"
 #include "runtime/host_device.hpp"
 #include "runtime/shared_library.hpp"
@@ -44,6 +45,7 @@ Device& gpu(GpuRuntime& runtime, std::string_view vendor, std::string_view numbe
 }  // namespace
 
 std::vector<DeviceInfo> list_devices() {
+    const ForkGuard guard;
     std::vector<DeviceInfo> devices;
     for (const auto runtime : gpu_runtimes) {
         for (int index = 0; index < runtime().device_count(); ++index) devices.push_back(runtime().describe(index));
@@ -53,6 +55,7 @@ std::vector<DeviceInfo> list_devices() {
 }
 
 Device& find_device(std::string_view id) {
+    const ForkGuard guard;
     const std::string_view kind = id.substr(0, id.find(':'));
     const std::string_view detail = id.substr(std::min(id.size(), kind.size() + 1));
     if (kind == "host") return detail.empty() ? host_device() : host_device(detail);
@@ -63,6 +66,7 @@ Device& find_device(std::string_view id) {
 }
 
 Device& default_device() {
+    const ForkGuard guard;
     const char* named = std::getenv("ANYBLAS_DEVICE");
     if (named != nullptr && *named != '\0') return find_device(named);
     // Such a program passes GPU pointers, so its failure must not end on the host.
