@@ -254,7 +254,9 @@ TEST(hip, cache_serves_only_whole_entries_of_the_same_isa) {
     const fs::path entry = *fs::directory_iterator(entries);
 
     fs::resize_file(entry, fs::file_size(entry) - 1);
+    CaptureStderr();
     EXPECT_TRUE(compiles("gfx1997"));
+    EXPECT_THAT(GetCapturedStderr(), HasSubstr(entry.string() + ": it is cut short or damaged"));
     std::fstream(entry).seekp(static_cast<int>(fs::file_size(entry) / 2)) << "damage";
     EXPECT_TRUE(compiles("gfx1997"));
     EXPECT_FALSE(compiles("gfx1997"));

@@ -1,9 +1,5 @@
 // Logic files, catalogs and the ranking of solutions. None of it needs a device.
 #include <gtest/gtest.h>
-#include <unistd.h>
-
-#include <filesystem>
-#include <fstream>
 
 #include "runtime/error.hpp"
 #include "select/catalog.hpp"
@@ -24,11 +20,8 @@ sizes:
   - {types: sss, layout: NN, m: 2560, n: 2560, k: 512, solution: small, gflops: 1234}
 )";
 
-LogicFile read_text(std::string_view text) {
-    const std::string path = testing::TempDir() + "logic-" + std::to_string(getpid()) + ".yaml";
-    std::ofstream(path, std::ios::binary) << text;
-    const std::shared_ptr<void> removes(nullptr, [&](void*) { std::filesystem::remove(path); });
-    return read_logic(path, "test.yaml");
+LogicFile read_text(std::string_view text, Outdated outdated = Outdated::refuse) {
+    return parse_logic(std::string(text), "test.yaml", "test.yaml", outdated);
 }
 
 std::string edited(std::string_view from, std::string_view to) {
@@ -92,7 +85,7 @@ TEST(catalog, quick_keeps_all_that_it_is_given) {
     const std::string bytes = catalog_bytes(good_logic);
     const Catalog catalog = parse_catalog(bytes);
     EXPECT_EQ(serialize(catalog), bytes);
-    EXPECT_EQ(decompress(catalog.modules.at(0).at(0)), "code");
+    EXPECT_EQ(decompress(catalog.modules.at(0).at(0), largest_module), "code");
     EXPECT_EQ(catalog.logic.sizes.at(0).problem.m, 2560);
     EXPECT_EQ(catalog.logic.hardware.at("rates.vector_s"), 128);
 }

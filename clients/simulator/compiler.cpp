@@ -5,9 +5,11 @@
 #include <unistd.h>
 
 #include <fstream>
+#include <memory>
 
 #include "runtime/disk_cache.hpp"
 #include "runtime/error.hpp"
+#include "runtime/files.hpp"
 #include "simulator/memory.hpp"
 
 namespace anyblas::simulator {
@@ -61,21 +63,24 @@ Compiler::Compiler(const Target& target)
     }
 }
 
-void Compiler::compile(const std::string& source, const fs::path& module) const {
-    std::error_code ignored;
-    // Other processes share the cache: they see the module only once it is whole.
-    const std::string stem = fmt::format("{}.{}", module.string(), gettid());
-    const std::string input = stem + ".cpp", output = stem + ".part", log = stem + ".log";
-    if (!(std::ofstream(input) << source << std::flush)) {
-        throw Error(Failure::code_refused, fmt::format("the simulator cannot write in {}: set ANYBLAS_CACHE_DIR",
-                                                       module.parent_path().string()));
-    }
+std::string Compiler::compile(const std::string& source) const {
+    // Outside the cache, which must hold only whole files.
+    std::string name = fs::temp_directory_path() / "anyblas-XXXXXX";
+    if (mkdtemp(name.data()) == nullptr)
+        throw Error(Failure::code_refused, fmt::format("the simulator cannot make {}: set TMPDIR", name));
+    const fs::path work = name;
+    const auto remove = [](const fs::path* directory) {
+        std::error_code ignored;
+        fs::remove_all(*directory, ignored);
+    };
+    const std::unique_ptr<const fs::path, decltype(remove)> removes(&work);
+
+    std::ofstream(work / "kernel.cpp") << source;
     Command command = command_;
     for (const fs::path& directory : include_directories_) command.push_back("-I" + directory.string());
-    command.insert(command.end(), {input, "-o", output, "-lgcc"});
-    run_command(command, log);
-    for (const std::string& file : {input, log}) fs::remove(file, ignored);
-    fs::rename(output, module, ignored);
+    command.insert(command.end(), {work / "kernel.cpp", "-o", work / "kernel.so", "-lgcc"});
+    run_command(command, work / "log");
+    return read_file(work / "kernel.so");
 }
 
 const Entry& Compiler::build(const KernelSpec& spec) {
@@ -87,14 +92,13 @@ const Entry& Compiler::build(const KernelSpec& spec) {
     // The hardware's back ends are named in primitives/gpu.hpp, but not compiled here.
     std::set<std::string> seen{"primitives/nvidia.hpp", "primitives/amd.hpp"};
     key += with_includes(source + "#include \"simulator/back_end.hpp\"", include_directories_, seen);
-    const fs::path module =
-        module_directory() / fmt::format("{}-{:016x}.so", spec.template_name, std::hash<std::string>{}(key));
 
-    void* library = dlopen(module.c_str(), RTLD_NOW | RTLD_LOCAL);
-    if (library == nullptr) {
-        compile(source, module);
-        library = dlopen(module.c_str(), RTLD_NOW | RTLD_LOCAL);
+    const fs::path cache = module_directory();
+    if (!read_cached(cache, key) && !write_cached(cache, key, compile(source))) {
+        throw Error(Failure::code_refused,
+                    fmt::format("the simulator cannot write in {}: set ANYBLAS_CACHE_DIR", cache.string()));
     }
+    void* library = dlopen(cache_file(cache, key).c_str(), RTLD_NOW | RTLD_LOCAL);
     const void* entry = library != nullptr ? dlsym(library, spec.symbol.c_str()) : nullptr;
     if (entry == nullptr) throw Error(Failure::code_refused, fmt::format("cannot load {}: {}", spec.symbol, dlerror()));
     return *static_cast<const Entry*>(entry);

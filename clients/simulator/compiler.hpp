@@ -20,7 +20,7 @@ public:
     const Entry& build(const KernelSpec& spec);
 
 private:
-    void compile(const std::string& source, const std::filesystem::path& module) const;
+    std::string compile(const std::string& source) const;
 
     std::vector<std::filesystem::path> include_directories_;
     Command command_;

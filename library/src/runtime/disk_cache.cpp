@@ -1,24 +1,32 @@
-// An entry is one zstd frame, with its checksum, of the key, a NUL and the value. The file's name is the key's hash.
+// A file holds the value, a hash of the key, the format and a seal. Its name is another hash of the key.
 #include "runtime/disk_cache.hpp"
 
 #include <fmt/core.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#include <zstd.h>
 
-#include <cstdio>
+#include <atomic>
 #include <cstdlib>
-#include <fstream>
-#include <iterator>
-#include <memory>
+#include <cstring>
+
+#include "runtime/error.hpp"
+#include "runtime/files.hpp"
+#include "runtime/packing.hpp"
 
 namespace anyblas {
 namespace {
 
 using std::filesystem::path;
 
-// Bounds what a damaged frame header can make us allocate.
-constexpr size_t largest_entry = size_t{1} << 28;
+constexpr size_t largest_file = 64 * mebibyte;
+constexpr char cache_format = 1;
+
+// A second, unrelated hash of the key tells a file that was copied or whose name collides.
+std::string trailer_for(std::string_view key) {
+    std::string sealed_key = std::string(key) + std::string(seal_bytes, '\0');
+    seal(sealed_key);
+    return sealed_key.substr(key.size()) + cache_format;
+}
 
 path from_environment(const char* name) {
     const char* value = secure_getenv(name);
@@ -37,30 +45,21 @@ void make_private_directories(const path& directory) {
     for (const path& part : directory) mkdir((partial /= part).c_str(), S_IRWXU);
 }
 
-bool is_private_directory(const path& directory) {
-    struct stat status{};
-    return stat(directory.c_str(), &status) == 0 && S_ISDIR(status.st_mode) && status.st_uid == geteuid() &&
-           (status.st_mode & (S_IWGRP | S_IWOTH)) == 0;
-}
+bool is_writable_by_others(const struct stat& status) { return (status.st_mode & (S_IWGRP | S_IWOTH)) != 0; }
+bool is_private(const struct stat& status) { return status.st_uid == geteuid() && !is_writable_by_others(status); }
 
-std::string file_name(std::string_view key) { return fmt::format("{:016x}.zst", std::hash<std::string_view>()(key)); }
+// Whether strangers could put another folder in the place of one of its own, as they cannot in /tmp.
+bool is_open_to_all(const struct stat& status) { return (status.st_mode & (S_IWOTH | S_ISVTX)) == S_IWOTH; }
 
-std::string compress(const std::string& entry) {
-    const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(), ZSTD_freeCCtx);
-    if (!context) return {};
-    ZSTD_CCtx_setParameter(context.get(), ZSTD_c_checksumFlag, 1);
-    std::string frame(ZSTD_compressBound(entry.size()), '\0');
-    const size_t size = ZSTD_compress2(context.get(), frame.data(), frame.size(), entry.data(), entry.size());
-    frame.resize(ZSTD_isError(size) ? 0 : size);
-    return frame;
-}
-
-std::string decompress(const std::string& frame) {
-    const unsigned long long size = ZSTD_getFrameContentSize(frame.data(), frame.size());
-    if (size > largest_entry) return {};
-    std::string entry(size, '\0');
-    if (ZSTD_decompress(entry.data(), size, frame.data(), frame.size()) != size) return {};
-    return entry;
+std::string value_in(std::string file, std::string_view key) {
+    const std::string trailer = trailer_for(key);
+    if (file.size() < trailer.size() + seal_bytes || !is_sealed(file))
+        throw Error(Failure::bad_file, "it is cut short or damaged");
+    file.resize(file.size() - seal_bytes);
+    if (file.back() != cache_format) throw Error(Failure::bad_file, "its format is newer than this anyBLAS");
+    if (!file.ends_with(trailer)) throw Error(Failure::bad_file, "it holds another kernel");
+    file.resize(file.size() - trailer.size());
+    return file;
 }
 
 }  // namespace
@@ -70,32 +69,43 @@ std::optional<path> cache_directory(std::string_view area) {
     if (root.empty()) return std::nullopt;
     path directory = root / area;
     make_private_directories(directory);
-    if (!is_private_directory(directory)) return std::nullopt;
-    return directory;
+    struct stat outer{}, inner{};
+    if (stat(root.c_str(), &outer) != 0 || stat(directory.c_str(), &inner) != 0 || !S_ISDIR(inner.st_mode))
+        return std::nullopt;
+    if (is_private(inner) && !is_open_to_all(outer)) return directory;
+    if (static std::atomic<bool> has_warned = false; !has_warned.exchange(true))
+        warn(fmt::format("not caching kernels in {}: another user could change it", directory.string()));
+    return std::nullopt;
 }
 
-std::optional<std::string> read_cached(std::string_view area, std::string_view key) {
-    const std::optional<path> directory = cache_directory(area);
-    if (!directory) return std::nullopt;
-    const path name = *directory / file_name(key);
-    std::error_code ignored;
-    if (!is_regular_file(name, ignored)) return std::nullopt;
-    std::ifstream file(name, std::ios::binary);
-    const std::string entry = decompress({std::istreambuf_iterator<char>(file), {}});
-    if (!entry.starts_with(std::string(key) + '\0')) return std::nullopt;
-    return entry.substr(key.size() + 1);
+path cache_file(const path& directory, std::string_view key) {
+    return directory / fmt::format("{:016x}.kernel", std::hash<std::string_view>()(key));
 }
 
-void write_cached(std::string_view area, std::string_view key, std::string_view value) {
-    const std::optional<path> directory = cache_directory(area);
-    if (!directory) return;
-    const std::string frame = compress((std::string(key) + '\0').append(value));
-    const path name = *directory / file_name(key);
-    std::string draft = name.string() + ".XXXXXX";
-    const int file = mkstemp(draft.data());
-    if (file < 0) return;
-    const bool written = write(file, frame.data(), frame.size()) == std::ssize(frame);
-    if (close(file) != 0 || !written || std::rename(draft.c_str(), name.c_str()) != 0) unlink(draft.c_str());
+std::optional<std::string> read_cached(const path& directory, std::string_view key) {
+    const path file = cache_file(directory, key);
+    struct stat status{};
+    if (lstat(file.c_str(), &status) != 0) return std::nullopt;
+    try {
+        if (!S_ISREG(status.st_mode) || !is_private(status))
+            throw Error(Failure::bad_file, "it is not a private file of this user");
+        return value_in(read_file(file, largest_file), key);
+    } catch (const Error& error) {
+        warn(fmt::format("compiling again instead of using {}: {}", file.string(), error.what()));
+        unlink(file.c_str());
+        return std::nullopt;
+    }
+}
+
+bool write_cached(const path& directory, std::string_view key, std::string_view value) {
+    std::string file = std::string(value) + trailer_for(key) + std::string(seal_bytes, '\0');
+    seal(file);
+    try {
+        write_whole_file(cache_file(directory, key), file, {.mode = S_IRUSR | S_IWUSR});
+        return true;
+    } catch (const Error&) {
+        return false;
+    }
 }
 
 }  // namespace anyblas

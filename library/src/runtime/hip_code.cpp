@@ -116,13 +116,14 @@ std::string compile(const Api& api, const KernelSpec& spec, const std::string& i
     std::string key = fmt::format("HIP {} in {}\nheaders {}\n{}", api.version, api.library.directory(),
                                   embedded_headers_digest(), source);
     for (const std::string& option : options) key += option + '\n';
-    if (std::optional<std::string> cached = read_cached(cache_area, key)) return *std::move(cached);
+    const std::optional<std::filesystem::path> cache = cache_directory(cache_area);
+    if (std::optional<std::string> cached = cache ? read_cached(*cache, key) : std::nullopt) return *std::move(cached);
 
     try {
         static std::mutex one_at_a_time;  // the compiler parses its options into global state
         const std::scoped_lock lock(one_at_a_time);
         std::string image = Hiprtc(find_hiprtc(api)).compile(source, options);
-        write_cached(cache_area, key, image);
+        if (cache) write_cached(*cache, key, image);
         return image;
     } catch (const Error& error) {
         throw Error(Failure::code_refused,

@@ -1,12 +1,8 @@
 #include "select/catalog.hpp"
 
 #include <fmt/core.h>
-#include <zstd.h>
 
-#include <cstring>
-#include <fstream>
-#include <memory>
-#include <sstream>
+#include <algorithm>
 
 #define MSGPACK_NO_BOOST
 #include <msgpack.hpp>
@@ -46,7 +42,9 @@ struct StoredIndex {
     MSGPACK_DEFINE_MAP(isa, kernel_abi, hardware, origins, solutions, sizes)
 };
 
-using Bytes = std::vector<char>;  // msgpack's binary type
+using Bytes = msgpack::type::raw_ref;  // msgpack's binary type, not copied
+
+Bytes bytes_of(std::string_view text) { return {text.data(), static_cast<u32>(text.size())}; }
 
 struct StoredVersion {
     int anyblas_catalog = 0;
@@ -57,10 +55,37 @@ struct StoredCatalog {
     int anyblas_catalog = catalog_format;
     Bytes index;  // a compressed StoredIndex
     std::vector<std::vector<Bytes>> modules;
-    MSGPACK_DEFINE_MAP(anyblas_catalog, index, modules)
+    Bytes seal;  // last, so that it ends the file
+    MSGPACK_DEFINE_MAP(anyblas_catalog, index, modules, seal)
 };
 
-constexpr size_t largest_part = size_t{256} << 20;
+constexpr size_t largest_index = 16 * mebibyte;
+
+[[noreturn]] void refuse(const std::string& cause) { throw Error(Failure::bad_file, cause); }
+
+// msgpack allocates for whatever count a collection claims, so the counts are added up first.
+class Meter : public msgpack::null_visitor {
+public:
+    bool start_array(u32 count) { return open(count, 1); }
+    bool start_map(u32 count) { return open(count, 2); }
+    bool end_array() { return close(); }
+    bool end_map() { return close(); }
+
+private:
+    static constexpr size_t most_values = 1'500'000, deepest = 8;
+
+    bool open(size_t count, size_t values_each) {
+        if (count > most_logic_entries || (values_ += count * values_each) > most_values || ++depth_ > deepest)
+            refuse("it is damaged, or past a limit on entries or nesting");
+        return true;
+    }
+    bool close() {
+        --depth_;
+        return true;
+    }
+
+    size_t values_ = 0, depth_ = 0;
+};
 
 template <class Stored>
 std::string pack(const Stored& stored) {
@@ -70,12 +95,9 @@ std::string pack(const Stored& stored) {
 }
 
 msgpack::object_handle unpack(std::string_view bytes) {
-    // No count can exceed the number of bytes, so a damaged one cannot ask for much memory.
-    constexpr size_t depth = 8;
-    const size_t most = bytes.size();
+    if (Meter meter; !msgpack::parse(bytes.data(), bytes.size(), meter)) refuse("it is cut short or damaged");
     const auto in_place = [](msgpack::type::object_type, size_t, void*) { return true; };
-    return msgpack::unpack(bytes.data(), bytes.size(), in_place, nullptr,
-                           msgpack::unpack_limit(most, most, most, most, 0, depth));
+    return msgpack::unpack(bytes.data(), bytes.size(), in_place);
 }
 
 StoredParameters store(const std::vector<Parameter>& parameters) {
@@ -84,12 +106,11 @@ StoredParameters store(const std::vector<Parameter>& parameters) {
     return stored;
 }
 
-// Nothing if this build lacks the kernel, the layout or a value for a parameter.
-template <class Stored>
-std::optional<Solution> restore(const Stored& stored) {
+// Nothing if this build lacks the kernel, the types, the layout or a value for a parameter.
+std::optional<Solution> restore(const StoredSolution& stored) {
     const KernelOfOperation of = find_kernel_template(stored.kernel);
     if (of.kernel == nullptr) return std::nullopt;
-    const std::optional<Types> types = parse_types(stored.types);
+    const std::optional<Types> types = find_types(*of.kernel, stored.types);
     const std::optional<int> layout = find_layout(*of.operation, stored.layout);
     if (!types || !layout) return std::nullopt;
     std::vector<Parameter> parameters;
@@ -99,38 +120,55 @@ std::optional<Solution> restore(const Stored& stored) {
         if (value < rule.low || value > rule.high) return std::nullopt;
         parameters.push_back({std::string(rule.name), value});
     }
-    return make_solution(of, *types, *layout, std::move(parameters), stored.file);
+    Solution solution = make_solution(of, *types, *layout, std::move(parameters), stored.file);
+    solution.module = stored.module;
+    solution.resources = {stored.registers, stored.shared_bytes, stored.stack_bytes};
+    return solution;
+}
+
+// The winner need not exist any more: it keeps the parameters that its template still has.
+std::optional<SizeEntry> restore(const StoredSize& stored) {
+    const KernelOfOperation of = find_kernel_template(stored.kernel);
+    if (of.kernel == nullptr) return std::nullopt;
+    const std::optional<Types> types = parse_types(stored.types);
+    const std::optional<int> layout = find_layout(*of.operation, stored.layout);
+    if (!types || !layout) return std::nullopt;
+    const Problem problem{of.operation, *types,   std::max(*layout, 0), stored.traits, stored.m,
+                          stored.n,     stored.k, stored.batch};
+    SizeEntry entry{problem, stored.kernel, {}, stored.split, stored.gflops, stored.file};
+    for (const ParameterRule& rule : parameter_rules(*of.kernel)) {
+        const auto found = stored.parameters.find(std::string(rule.name));
+        if (found != stored.parameters.end()) entry.parameters.push_back({found->first, found->second});
+    }
+    return entry;
+}
+
+// A file that matches its checksum may still come from a faulty tool.
+bool is_sound(const StoredIndex& index, i64 modules) {
+    const auto is_sound_solution = [&](const StoredSolution& item) {
+        return item.module >= -1 && item.module < modules && (item.registers | item.shared_bytes) >= 0;
+    };
+    const auto is_sound_size = [](const StoredSize& item) {
+        return std::min({item.m, item.n, item.k, item.batch, i64{item.split}}) >= 1;
+    };
+    return std::ranges::all_of(index.hardware, [](const auto& figure) { return is_amount(figure.second); }) &&
+           std::ranges::all_of(index.solutions, is_sound_solution) && std::ranges::all_of(index.sizes, is_sound_size);
 }
 
 Catalog restore_catalog(const StoredCatalog& stored) {
-    const std::string index_bytes = decompress({stored.index.data(), stored.index.size()});
-    auto index = unpack(index_bytes)->as<StoredIndex>();
+    const std::string index_bytes = decompress({stored.index.ptr, stored.index.size}, largest_index);
+    const auto index = unpack(index_bytes)->as<StoredIndex>();
+    if (!is_sound(index, std::ssize(stored.modules))) refuse("its index holds an impossible value");
     Catalog catalog{index.isa, index.kernel_abi, {.hardware = index.hardware, .origins = index.origins}};
     for (const auto& images : stored.modules) {
         Module& module = catalog.modules.emplace_back();
-        for (const Bytes& image : images) module.emplace_back(image.begin(), image.end());
+        for (const Bytes& image : images) module.emplace_back(image.ptr, image.size);
     }
     for (const StoredSolution& item : index.solutions) {
-        if (item.module >= std::ssize(catalog.modules)) throw Error(Failure::bad_file, "some of its code is missing");
-        if (std::optional<Solution> solution = restore(item)) {
-            solution->module = item.module;
-            solution->resources = {item.registers, item.shared_bytes, item.stack_bytes};
-            catalog.logic.solutions.push_back(std::move(*solution));
-        }
+        if (std::optional<Solution> solution = restore(item)) catalog.logic.solutions.push_back(std::move(*solution));
     }
     for (const StoredSize& item : index.sizes) {
-        if (const std::optional<Solution> winner = restore(item)) {
-            const Problem problem{winner->operation,
-                                  winner->spec.types,
-                                  std::max(winner->spec.layout, 0),
-                                  item.traits,
-                                  item.m,
-                                  item.n,
-                                  item.k,
-                                  item.batch};
-            catalog.logic.sizes.push_back(
-                {problem, item.kernel, winner->spec.parameters, item.split, item.gflops, item.file});
-        }
+        if (std::optional<SizeEntry> entry = restore(item)) catalog.logic.sizes.push_back(std::move(*entry));
     }
     return catalog;
 }
@@ -153,58 +191,31 @@ std::string serialize(const Catalog& catalog) {
                                store(size.parameters), problem.traits, problem.m, problem.n, problem.k, problem.batch,
                                size.split, size.gflops});
     }
-    const std::string frame = compress(pack(index));
-    StoredCatalog stored{.index = {frame.begin(), frame.end()}};
+    const std::string frame = compress(pack(index)), room(seal_bytes, '\0');
+    StoredCatalog stored{.index = bytes_of(frame), .seal = bytes_of(room)};
     for (const Module& module : catalog.modules) {
         auto& images = stored.modules.emplace_back();
-        for (const std::string& image : module) images.emplace_back(image.begin(), image.end());
+        for (const std::string& image : module) images.push_back(bytes_of(image));
     }
-    return pack(stored);
+    std::string file = pack(stored);
+    seal(file);
+    return file;
 }
 
 Catalog parse_catalog(std::string_view bytes) {
     try {
+        // The version comes first, as a later format may be sealed in another way.
         const msgpack::object_handle root = unpack(bytes);
         const int format = root->as<StoredVersion>().anyblas_catalog;
-        if (format < 1) throw Error(Failure::bad_file, "it is not a catalog");
-        if (format > catalog_format) {
-            throw Error(Failure::bad_file, fmt::format("its format {} is newer than this anyBLAS", format));
-        }
+        if (format < 1) refuse("it is not a catalog");
+        if (format > catalog_format) refuse(fmt::format("its format {} is newer than this anyBLAS", format));
+        if (!is_sealed(bytes)) refuse("it is damaged: its checksum does not match");
         return restore_catalog(root->as<StoredCatalog>());
     } catch (const msgpack::unpack_error&) {
-        throw Error(Failure::bad_file, "it is cut short or damaged");
+        refuse("it is cut short or damaged");
     } catch (const msgpack::type_error&) {
-        throw Error(Failure::bad_file, "it is damaged, or not a catalog");
+        refuse("it is damaged, or not a catalog");
     }
-}
-
-std::string compress(std::string_view bytes) {
-    const std::unique_ptr<ZSTD_CCtx, size_t (*)(ZSTD_CCtx*)> context(ZSTD_createCCtx(), ZSTD_freeCCtx);
-    constexpr int level = 9;
-    ZSTD_CCtx_setParameter(context.get(), ZSTD_c_compressionLevel, level);
-    ZSTD_CCtx_setParameter(context.get(), ZSTD_c_checksumFlag, 1);
-    std::string frame(ZSTD_compressBound(bytes.size()), '\0');
-    const size_t size = ZSTD_compress2(context.get(), frame.data(), frame.size(), bytes.data(), bytes.size());
-    if (ZSTD_isError(size) != 0) throw Error(Failure::internal, ZSTD_getErrorName(size));
-    frame.resize(size);
-    return frame;
-}
-
-std::string decompress(std::string_view frame) {
-    const auto size = ZSTD_getFrameContentSize(frame.data(), frame.size());
-    std::string bytes(size <= largest_part ? size : 0, '\0');
-    if (size > largest_part || ZSTD_decompress(bytes.data(), bytes.size(), frame.data(), frame.size()) != size) {
-        throw Error(Failure::bad_file, "it is damaged: a checksum does not match");
-    }
-    return bytes;
-}
-
-std::string read_file(const std::string& path) {
-    const std::ifstream stream(path, std::ios::binary);
-    if (!stream) throw Error(Failure::bad_file, std::strerror(errno));
-    std::ostringstream bytes;
-    bytes << stream.rdbuf();
-    return std::move(bytes).str();
 }
 
 }  // namespace anyblas

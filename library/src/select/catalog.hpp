@@ -5,6 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "runtime/files.hpp"
+#include "runtime/packing.hpp"
 #include "select/logic.hpp"
 
 namespace anyblas {
@@ -28,15 +30,11 @@ struct Catalog {
 // A hash of the kernels' argument structs in this build.
 std::string_view kernel_abi();
 
+// A file past one of these is refused. docs/reliability.md lists them.
+inline constexpr size_t largest_catalog = 256 * mebibyte, largest_module = 64 * mebibyte;
+
 std::string serialize(const Catalog& catalog);
-// Throws Failure::bad_file. Leaves out solutions whose kernel template this build lacks.
+// Throws Failure::bad_file. Leaves out solutions that this build cannot make.
 Catalog parse_catalog(std::string_view bytes);
-
-// zstd frames, which carry a checksum; decompress throws Failure::bad_file if it does not match.
-std::string compress(std::string_view bytes);
-std::string decompress(std::string_view frame);
-
-// Throws Failure::bad_file.
-std::string read_file(const std::string& path);
 
 }  // namespace anyblas

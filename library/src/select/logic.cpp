@@ -39,21 +39,24 @@ std::optional<size_t> LogicFile::specificity(std::string_view isa) const {
     return longest;
 }
 
+void add_logic(Logic& logic, const Logic& more) {
+    for (const auto& [name, value] : more.hardware) logic.hardware[name] = value;
+    std::set<std::string> symbols;
+    for (const Solution& solution : logic.solutions) symbols.insert(solution.spec.symbol);
+    for (const Solution& solution : more.solutions) {
+        if (symbols.insert(solution.spec.symbol).second) logic.solutions.push_back(solution);
+    }
+    logic.sizes.insert(logic.sizes.end(), more.sizes.begin(), more.sizes.end());
+    logic.origins.insert(more.origins.begin(), more.origins.end());
+}
+
 Logic merge_logic(const std::vector<LogicFile>& files, std::string_view isa) {
     std::multimap<size_t, const Logic*> general_first;
     for (const LogicFile& file : files) {
         if (const auto rank = file.specificity(isa)) general_first.emplace(*rank, &file.logic);
     }
     Logic merged;
-    std::set<std::string> symbols;
-    for (const auto& [rank, logic] : general_first) {
-        for (const auto& [name, value] : logic->hardware) merged.hardware[name] = value;
-        for (const Solution& solution : logic->solutions) {
-            if (symbols.insert(solution.spec.symbol).second) merged.solutions.push_back(solution);
-        }
-        merged.sizes.insert(merged.sizes.end(), logic->sizes.begin(), logic->sizes.end());
-        merged.origins.insert(logic->origins.begin(), logic->origins.end());
-    }
+    for (const auto& [rank, logic] : general_first) add_logic(merged, *logic);
     return merged;
 }
 
@@ -64,6 +67,10 @@ KernelOfOperation find_kernel_template(std::string_view name) {
         }
     }
     return {};
+}
+
+std::optional<Types> find_types(const KernelTemplate& kernel, std::string_view letters) {
+    return kernel.types.find(letters) != std::string_view::npos ? parse_types(letters) : std::nullopt;
 }
 
 std::optional<int> find_layout(const Operation& operation, std::string_view name) {

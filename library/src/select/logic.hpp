@@ -11,6 +11,11 @@
 namespace anyblas {
 
 inline constexpr int logic_format = 1;
+// Of solutions, and of sizes, in one logic file or catalog.
+inline constexpr size_t most_logic_entries = 32768;
+
+// Whether it can be a figure of the hardware, or a rate.
+inline bool is_amount(double value) { return value > 0 && value < 1e15; }
 
 // A measured winner. It names its solution by value, so that it outlives changes to the catalog.
 struct SizeEntry {
@@ -35,14 +40,22 @@ struct Logic {
 struct LogicFile {
     std::vector<std::string> targets;
     Logic logic;
+    std::string outdated;  // with Outdated::keep: where and what the first such thing is
 
     // The length of the longest of `targets` that matches, which ranks files from general to specific.
     std::optional<size_t> specificity(std::string_view isa) const;
 };
 
-// `name` is how the file is called in catalogs and explanations. Throws Failure::bad_file with path, line and cause.
-LogicFile read_logic(const std::string& path, const std::string& name);
+// What to do about a kernel, parameter, type, layout or trait that this build lacks. A file of an earlier release may
+// well name one, and its sizes still say which of today's solutions is the nearest.
+enum class Outdated { refuse, keep };
 
+// `name` is how the file is called in catalogs and explanations. Throws Failure::bad_file with path, line and cause.
+LogicFile read_logic(const std::string& path, const std::string& name, Outdated outdated = Outdated::refuse);
+LogicFile parse_logic(const std::string& text, const std::string& path, const std::string& name, Outdated outdated);
+
+// The hardware figures of `more` win, and a solution that both have is kept once.
+void add_logic(Logic& logic, const Logic& more);
 // The union of the files that match the ISA. The more specific file's hardware figures win.
 Logic merge_logic(const std::vector<LogicFile>& files, std::string_view isa);
 
@@ -52,6 +65,7 @@ struct KernelOfOperation {
     const KernelTemplate* kernel = nullptr;
 };
 KernelOfOperation find_kernel_template(std::string_view name);
+std::optional<Types> find_types(const KernelTemplate& kernel, std::string_view letters);
 std::optional<int> find_layout(const Operation& operation, std::string_view name);
 std::string_view layout_name(const Operation& operation, int layout);
 std::optional<u32> find_trait(std::string_view name);

@@ -1,18 +1,19 @@
 // Reads a logic file, and refuses anything in it that it does not understand.
 #include <fmt/core.h>
-#include <yaml-cpp/yaml.h>
 
 #include <algorithm>
-#include <cstring>
-#include <fstream>
 #include <limits>
 #include <set>
 
 #include "runtime/error.hpp"
+#include "runtime/files.hpp"
+#include "select/bounded_yaml.hpp"
 #include "select/logic.hpp"
 
 namespace anyblas {
 namespace {
+
+constexpr size_t largest_logic = 4 * mebibyte;
 
 using Names = std::vector<std::string_view>;
 
@@ -71,35 +72,16 @@ i64 integer_of(const YAML::Node& node, std::string_view what, i64 low, i64 high)
 
 double amount_of(const YAML::Node& node, std::string_view what) {
     double value = 0;
-    if (!YAML::convert<double>::decode(node, value) || !(value > 0 && value < 1e15)) {
+    if (!YAML::convert<double>::decode(node, value) || !is_amount(value)) {
         reject(node, fmt::format("{} must be a positive number, not '{}'", what, text_of(node, what)));
     }
     return value;
 }
 
-Types types_of(const YAML::Node& node, const KernelTemplate& kernel) {
-    const std::string letters = text_of(node, "types");
-    const std::optional<Types> types = parse_types(letters);
-    if (!types || kernel.types.find(letters) == std::string_view::npos) {
-        reject(node, fmt::format("{} has no types '{}'; it has {}", kernel.name, letters, kernel.types));
-    }
-    return *types;
-}
-
-int layout_of(const YAML::Node& node, const Operation& operation) {
-    const std::string name = text_of(node, "a layout");
-    const std::optional<int> layout = find_layout(operation, name);
-    if (!layout) {
-        Names known = operation.layouts;
-        known.emplace_back("any");
-        reject(node, fmt::format("{} has no layout '{}'; it has {}", operation.name, name, join(known)));
-    }
-    return *layout;
-}
-
 class Reader {
 public:
-    explicit Reader(std::string name) : name_(std::move(name)) {}
+    Reader(std::string path, std::string name, Outdated outdated)
+        : path_(std::move(path)), name_(std::move(name)), outdated_(outdated) {}
 
     LogicFile read(const YAML::Node& root) {
         // The version comes first: a newer file should not be refused for its new keys.
@@ -127,6 +109,35 @@ public:
     }
 
 private:
+    // What a label stands for. Its kernel is null if this build lacks it.
+    struct Labelled {
+        KernelOfOperation of;
+        std::vector<Parameter> parameters;
+    };
+
+    void lacks(const YAML::Node& node, const std::string& cause) {
+        if (outdated_ == Outdated::refuse) reject(node, cause);
+        if (file_.outdated.empty()) file_.outdated = describe(path_, YAML::Exception(node.Mark(), cause));
+    }
+
+    std::optional<Types> types_of(const YAML::Node& node, const KernelTemplate& kernel) {
+        const std::string letters = text_of(node, "types");
+        const std::optional<Types> types = find_types(kernel, letters);
+        if (!types) lacks(node, fmt::format("{} has no types '{}'; it has {}", kernel.name, letters, kernel.types));
+        return types;
+    }
+
+    std::optional<int> layout_of(const YAML::Node& node, const Operation& operation) {
+        const std::string name = text_of(node, "a layout");
+        const std::optional<int> layout = find_layout(operation, name);
+        if (!layout) {
+            Names known = operation.layouts;
+            known.emplace_back("any");
+            lacks(node, fmt::format("{} has no layout '{}'; it has {}", operation.name, name, join(known)));
+        }
+        return layout;
+    }
+
     bool read_origin(const YAML::Node& origin) {
         check_mapping(origin, "origin", {"kind", "device", "date"});
         const YAML::Node kind = required(origin, "kind");
@@ -154,103 +165,137 @@ private:
             } else if (find_machine_member(key) != nullptr) {
                 file_.logic.hardware[key] = amount_of(item.second, key);
             } else {
-                reject(item.first, fmt::format("unknown key '{}' in hardware", key));
+                lacks(item.first, fmt::format("unknown key '{}' in hardware", key));
             }
         }
+    }
+
+    // One that is missing or out of range is left out.
+    std::vector<Parameter> parameters_of(const YAML::Node& node, const std::string& what,
+                                         const KernelTemplate& kernel) {
+        const std::vector<ParameterRule> rules = parameter_rules(kernel);
+        Names keys = {"kernel", "types", "layouts"};
+        for (const ParameterRule& rule : rules) keys.push_back(rule.name);
+        const auto tolerate = [&](const auto& read) {
+            try {
+                read();
+            } catch (const YAML::Exception& error) {
+                if (outdated_ == Outdated::refuse) throw;
+                lacks(node, error.msg);
+            }
+        };
+        tolerate([&] { check_mapping(node, what, keys); });
+        std::vector<Parameter> parameters;
+        for (const ParameterRule& rule : rules) {
+            const std::string name(rule.name);
+            const bool preset = rule.preset >= 0 && !node[name];
+            tolerate([&] {
+                const i64 value = preset ? rule.preset : integer_of(required(node, name), name, rule.low, rule.high);
+                parameters.push_back({name, static_cast<int>(value)});
+            });
+        }
+        return parameters;
     }
 
     void read_solution(const std::string& label, const YAML::Node& node) {
         const std::string what = fmt::format("solution '{}'", label);
         check_mapping(node, what);
         const YAML::Node kernel_name = required(node, "kernel");
-        const KernelOfOperation of = find_kernel_template(text_of(kernel_name, "kernel"));
-        if (of.kernel == nullptr) reject(kernel_name, fmt::format("there is no kernel '{}'", kernel_name.Scalar()));
+        auto& [of, parameters] = labels_[label];
+        of = find_kernel_template(text_of(kernel_name, "kernel"));
+        if (of.kernel == nullptr)
+            return lacks(kernel_name, fmt::format("there is no kernel '{}'", kernel_name.Scalar()));
+        parameters = parameters_of(node, what, *of.kernel);
+        const bool is_whole = parameters.size() == parameter_rules(*of.kernel).size();
 
-        const std::vector<ParameterRule> rules = parameter_rules(*of.kernel);
-        Names keys = {"kernel", "types", "layouts"};
-        for (const ParameterRule& rule : rules) keys.push_back(rule.name);
-        check_mapping(node, what, keys);
-        std::vector<Parameter> parameters;
-        for (const ParameterRule& rule : rules) {
-            const std::string name(rule.name);
-            const bool preset = rule.preset >= 0 && !node[name];
-            const i64 value = preset ? rule.preset : integer_of(required(node, name), name, rule.low, rule.high);
-            parameters.push_back({name, static_cast<int>(value)});
-        }
-
-        std::vector<int> layouts = {any_layout};
+        std::vector<std::optional<int>> layouts = {any_layout};
         if (const YAML::Node listed = node["layouts"]) {
             layouts.clear();
             for (const YAML::Node& layout : list_of(listed, "layouts"))
                 layouts.push_back(layout_of(layout, *of.operation));
         }
-        std::vector<Solution>& solutions = file_.logic.solutions;
-        const size_t first = solutions.size();
-        for (const YAML::Node& types : list_of(required(node, "types"), "types")) {
-            for (const int layout : layouts) {
-                solutions.push_back(make_solution(of, types_of(types, *of.kernel), layout, parameters, name_));
-                solutions.back().line = node.Mark().line + 1;
+        const std::vector<YAML::Node> all_types = list_of(required(node, "types"), "types");
+        if (all_types.empty() || layouts.empty()) reject(node, fmt::format("{} lists no types or no layouts", what));
+        if ((listed_solutions_ += all_types.size() * layouts.size()) > most_logic_entries)
+            reject(node, fmt::format("it passes the limit of {} solutions", most_logic_entries));
+        for (const YAML::Node& letters : all_types) {
+            const std::optional<Types> types = types_of(letters, *of.kernel);
+            for (const std::optional<int> layout : layouts) {
+                if (!is_whole || !types || !layout) continue;
+                file_.logic.solutions.push_back(make_solution(of, *types, *layout, parameters, name_));
+                file_.logic.solutions.back().line = node.Mark().line + 1;
             }
         }
-        if (solutions.size() == first) reject(node, fmt::format("{} lists no types or no layouts", what));
-        labels_[label] = first;
+    }
+
+    std::optional<u32> traits_of(const YAML::Node& node) {
+        u32 traits = 0;
+        for (const YAML::Node& name : node ? list_of(node, "traits") : std::vector<YAML::Node>()) {
+            const std::optional<u32> trait = find_trait(text_of(name, "a trait"));
+            if (!trait) {
+                lacks(name, fmt::format("unknown trait '{}'; expected {}", name.Scalar(), join(trait_names(~0U))));
+                return std::nullopt;
+            }
+            traits |= *trait;
+        }
+        return traits;
     }
 
     void read_size(const YAML::Node& node) {
         check_mapping(node, "a size",
                       {"solution", "split", "types", "layout", "traits", "m", "n", "k", "batch", "gflops"});
+        if (file_.logic.sizes.size() == most_logic_entries)
+            reject(node, fmt::format("it passes the limit of {} sizes", most_logic_entries));
         const YAML::Node label = required(node, "solution");
         const auto found = labels_.find(text_of(label, "solution"));
         if (found == labels_.end()) reject(label, fmt::format("this file has no solution '{}'", label.Scalar()));
-        const Solution& solution = file_.logic.solutions[found->second];
+        const auto& [of, parameters] = found->second;
+        if (of.kernel == nullptr) return;
+
+        const std::optional<Types> types = types_of(required(node, "types"), *of.kernel);
+        const std::optional<int> layout =
+            of.operation->layouts.empty() ? 0 : layout_of(required(node, "layout"), *of.operation);
+        if (layout == any_layout) reject(node["layout"], "a size was measured in one layout, not 'any'");
+        const std::optional<u32> traits = traits_of(node["traits"]);
+        if (!types || !layout || !traits) return;
 
         const auto size = [&](const char* key, i64 high = std::numeric_limits<i64>::max()) {
             return node[key] ? integer_of(node[key], key, 1, high) : 1;
         };
-        Problem problem{.operation = solution.operation,
-                        .types = types_of(required(node, "types"), *solution.kernel),
-                        .m = size("m"),
-                        .n = size("n"),
-                        .k = size("k"),
-                        .batch = size("batch")};
-        if (!solution.operation->layouts.empty()) {
-            const YAML::Node layout = required(node, "layout");
-            problem.layout = layout_of(layout, *solution.operation);
-            if (problem.layout == any_layout) reject(layout, "a size was measured in one layout, not 'any'");
-        }
-        if (const YAML::Node traits = node["traits"]) {
-            for (const YAML::Node& name : list_of(traits, "traits")) {
-                const std::optional<u32> trait = find_trait(text_of(name, "a trait"));
-                if (!trait)
-                    reject(name, fmt::format("unknown trait '{}'; expected {}", name.Scalar(), join(trait_names(~0U))));
-                problem.traits |= *trait;
-            }
-        }
-        file_.logic.sizes.push_back({problem, std::string(solution.kernel->name), solution.spec.parameters,
+        const Problem problem{of.operation, *types, *layout, *traits, size("m"), size("n"), size("k"), size("batch")};
+        file_.logic.sizes.push_back({problem, std::string(of.kernel->name), parameters,
                                      static_cast<int>(size("split", max_split)),
                                      node["gflops"] ? amount_of(node["gflops"], "gflops") : 0, name_});
     }
 
-    std::string name_;
+    std::string path_, name_;
+    Outdated outdated_;
     LogicFile file_;
-    std::map<std::string, size_t> labels_;
+    std::map<std::string, Labelled> labels_;
+    size_t listed_solutions_ = 0;
 };
 
 }  // namespace
 
-LogicFile read_logic(const std::string& path, const std::string& name) {
-    std::ifstream stream(path, std::ios::binary);
-    stream.peek();  // a directory opens, and fails here
-    if (stream.fail()) throw Error(Failure::bad_file, fmt::format("{}: {}", path, std::strerror(errno)));
+LogicFile parse_logic(const std::string& text, const std::string& path, const std::string& name, Outdated outdated) {
     try {
-        std::vector<YAML::Node> documents = YAML::LoadAll(stream);
-        std::erase_if(documents, [](const YAML::Node& document) { return document.IsNull(); });
+        const std::vector<YAML::Node> documents = load_yaml(text);
         if (documents.empty()) throw YAML::Exception(YAML::Mark(), "the file is empty");
         if (documents.size() > 1) reject(documents[1], "a logic file holds one YAML document");
-        return Reader(name).read(documents[0]);
+        return Reader(path, name, outdated).read(documents[0]);
     } catch (const YAML::Exception& error) {
-        throw Error(Failure::bad_file, fmt::format("{}:{}: {}", path, std::max(error.mark.line, 0) + 1, error.msg));
+        throw Error(Failure::bad_file, describe(path, error));
     }
+}
+
+LogicFile read_logic(const std::string& path, const std::string& name, Outdated outdated) {
+    std::string text;
+    try {
+        text = read_file(path, largest_logic);
+    } catch (const Error& error) {
+        throw Error(Failure::bad_file, fmt::format("{}: {}", path, error.what()));
+    }
+    return parse_logic(text, path, name, outdated);
 }
 
 }  // namespace anyblas

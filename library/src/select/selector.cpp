@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <filesystem>
 
+#include "runtime/fork_guard.hpp"
 #include "runtime/shared_library.hpp"
 #include "select/fallback.hpp"
 #include "select/ranking.hpp"
@@ -13,7 +14,7 @@ namespace anyblas {
 namespace {
 
 std::string setting(const char* variable) {
-    const char* value = std::getenv(variable);
+    const char* value = secure_getenv(variable);
     return value != nullptr ? value : "";
 }
 
@@ -42,6 +43,7 @@ std::string describe_entry(const Ranking::Measured& measured, const Logic& logic
 }  // namespace
 
 Selector& Selector::of(Device& device) {
+    const ForkGuard guard;
     static std::mutex mutex;
     static auto& selectors = *new std::map<const Device*, Selector*>;
     const std::scoped_lock lock(mutex);
@@ -71,10 +73,17 @@ void Selector::open_catalog() {
         path = logic_only;
     }
     try {
+        Catalog catalog = parse_catalog(read_file(path, largest_catalog));
+        if (catalog.isa != isa) throw Error(Failure::bad_file, "it is for another ISA");
         own_.origin = path;
-        own_.catalog = parse_catalog(read_file(path));
-        if (own_.catalog.isa != isa) throw Error(Failure::bad_file, fmt::format("it is for {}", own_.catalog.isa));
-        if (own_.catalog.kernel_abi != kernel_abi()) throw Error(Failure::bad_file, "it was built for another release");
+        own_.catalog = std::move(catalog);
+        if (own_.catalog.kernel_abi != kernel_abi()) {
+            if (!is_host_isa(isa)) throw Error(Failure::bad_file, "its code was built for another release");
+            // The host's catalog has no code to be out of date, but it may lack what this release has gained.
+            Logic logic = parse_catalog(fallback_catalog_bytes(isa)).logic;
+            add_logic(logic, own_.catalog.logic);
+            own_.catalog.logic = std::move(logic);
+        }
         activate(own_);
     } catch (const Error& error) {
         fall_back(fmt::format("cannot use {}: {}", path, error.what()));
@@ -85,12 +94,11 @@ void Selector::read_users_tuning() {
     const std::string path = setting("ANYBLAS_TUNING");
     if (path.empty()) return;
     try {
-        LogicFile file = read_logic(path, path);
-        if (file.specificity(device_.info().isa)) {
-            users_tuning_ = std::move(file.logic);
-        } else {
-            warn(fmt::format("ignoring {}: its targets do not include {}", path, device_.info().isa));
-        }
+        LogicFile file = read_logic(path, path, Outdated::keep);
+        if (!file.specificity(device_.info().isa))
+            return warn(fmt::format("ignoring {}: its targets do not include {}", path, device_.info().isa));
+        if (!file.outdated.empty()) warn(fmt::format("{}; the nearest solutions stand in", file.outdated));
+        users_tuning_ = std::move(file.logic);
     } catch (const Error& error) {
         warn(fmt::format("ignoring ANYBLAS_TUNING: {}", error.what()));
     }
@@ -98,11 +106,15 @@ void Selector::read_users_tuning() {
 
 void Selector::fall_back(const std::string& cause) {
     const DeviceInfo& info = device_.info();
-    warn(fmt::format("{} ({}) uses generic kernels: {}", info.id, info.isa, cause));
     fallback_.catalog = parse_catalog(fallback_catalog_bytes(info.isa));
+    // What a readable catalog knows of the device holds without its code.
+    const Logic& known = own_.catalog.logic;
+    add_logic(fallback_.catalog.logic, {.hardware = known.hardware, .sizes = known.sizes, .origins = known.origins});
     fallback_.origin = "built-in generic kernels";
     fallback_.is_fallback = true;
+    const std::string warning = fmt::format("{} ({}) uses generic kernels: {}", info.id, info.isa, cause);
     activate(fallback_);
+    warn(warning);
 }
 
 void Selector::activate(Source& source) {
@@ -160,7 +172,7 @@ Kernel Selector::load_from(Source& source, const Solution& solution) {
     const Module& module = source.catalog.modules[solution.module];
     for (const std::string& compressed : module) {
         std::string& image = source.images[&compressed];
-        if (image.empty()) image = decompress(compressed);
+        if (image.empty()) image = decompress(compressed, largest_module);
         try {
             return device_.load(solution.spec, {image, solution.resources.shared_bytes});
         } catch (const Error& error) {

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <atomic>
-#include <fstream>
 #include <future>
 #include <thread>
 
@@ -132,12 +131,7 @@ void compile_code(Catalog& catalog, const Toolchain& toolchain) {
 void write_if_changed(const fs::path& path, const std::string& bytes) {
     if (fs::exists(path) && read_file(path) == bytes) return;
     fs::create_directories(path.parent_path());
-    const fs::path partial = path.string() + ".part";
-    std::ofstream stream(partial, std::ios::binary);
-    stream << bytes;
-    stream.close();
-    if (!stream) throw Error(Failure::bad_file, fmt::format("cannot write {}", partial.string()));
-    fs::rename(partial, path);
+    write_whole_file(path, bytes);
 }
 
 void build_catalog(const Options& options, const std::vector<LogicFile>& files, const std::string& isa) {
