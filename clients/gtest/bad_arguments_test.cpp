@@ -113,6 +113,37 @@ void check_sizes(const Case& test, Prober& prober) {
     }
 }
 
+// Bytes or products that 64 bits cannot count. The pointers are real, so a check that is missing ends in a crash.
+void check_overflow(const Case& test, Prober& prober) {
+    constexpr i64 most = std::numeric_limits<i64>::max();
+    const i64 widest = test.call.is_64 ? most : std::numeric_limits<int>::max();
+    const bool has_y = test.function->has(Field::data, &Call::y);
+    Call vast = prober.legal();
+    for (const Argument& argument : test.function->arguments) {
+        const bool is_used = argument.array && prober.model().find(argument.array);
+        const bool is_step = is_used && (argument.field == Field::ld || argument.field == Field::stride);
+        if (argument.field == Field::m || argument.field == Field::n || (is_step && argument.field == Field::ld))
+            set(vast, argument, widest);
+        if (argument.field == Field::batch && test.call.is_64)
+            prober.expect(rocblas_status_invalid_size, prober.legal(), argument, most);
+        if (!is_step || (argument.field == Field::ld && !test.call.is_64)) continue;
+        for (const i64 step : {most, most / 2 + 1, -most - 1}) {
+            const bool empties_vector = step < 0 && argument.field == Field::ld && test.routine().level == 1 && !has_y;
+            if (!empties_vector) prober.expect(rocblas_status_invalid_size, prober.legal(), argument, step);
+        }
+    }
+    if (test.function->has(Field::n)) prober.expect(rocblas_status_invalid_size, vast, "the largest sizes");
+
+    const std::string_view name = test.routine().name;
+    if (test.routine().level < 3 || name == "geam" || name == "dgmm") return;
+    Call cube = prober.legal();
+    for (const Argument& argument : test.function->arguments) {
+        if ((argument.field >= Field::m && argument.field <= Field::k) || argument.field == Field::ld)
+            set(cube, argument, 1 << 22);
+    }
+    prober.expect(rocblas_status_invalid_size, cube, "2^66 products");
+}
+
 void check_null_pointers(const Case& test, Prober& prober) {
     const bool always_checks_arrays =
         is_among(test.routine().name, {"gemm", "syr2k", "her2k", "syrkx", "herkx", "trmm", "dgmm", "trtri"}) ||
@@ -209,6 +240,7 @@ void check_bad_arguments(const Case& base) {
         EXPECT_EQ(test.invoke(nullptr, prober.legal()), rocblas_status_invalid_handle);
         check_enums(test, prober);
         check_sizes(test, prober);
+        check_overflow(test, prober);
         check_null_pointers(test, prober);
         check_types(test, prober);
         check_overlap(test, prober);

@@ -1,20 +1,35 @@
 #include "api/checks.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 namespace anyblas::api {
+namespace {
+
+// Counted in floating point, which cannot overflow. Half of what 64 bits hold leaves room to round sizes up to tiles.
+constexpr double most_countable = 0x1p62;
+
+// For `lines` runs of `length` elements, `step` apart.
+bool has_countable_bytes(const Call& call, const Array& array, double length, double lines, double step) {
+    if (length <= 0 || lines <= 0 || call.batch <= 0) return true;
+    const double entries = call.batch, stride = array.stride;
+    const double span = length + (lines - 1) * std::abs(step) + (entries - 1) * std::abs(stride);
+    return std::max(span, length * lines * entries) * size_of(element_type(array.type)) < most_countable;
+}
+
+}  // namespace
 
 bool holds_matrix(const Call& call, const Array& array, i64 rows, i64 cols, int operation) {
     if (operation != rocblas_operation_none) std::swap(rows, cols);
-    if (array.ld < rows) return false;
-    if (rows <= 0 || cols <= 0 || call.batch <= 0) return true;
-    const i64 element_bytes = size_of(element_type(array.type));
-    i64 count = 0;
-    return !__builtin_mul_overflow(array.ld, cols - 1, &count) &&
-           !__builtin_mul_overflow(count, element_bytes, &count) && !__builtin_mul_overflow(rows, cols, &count) &&
-           !__builtin_mul_overflow(count, call.batch, &count) && !__builtin_mul_overflow(count, element_bytes, &count);
+    return array.ld >= rows && has_countable_bytes(call, array, rows, cols, array.ld);
 }
+
+bool holds_vector(const Call& call, const Array& array, i64 size) {
+    return has_countable_bytes(call, array, 1, size, array.ld);
+}
+
+bool has_countable_work(const Call& call, i64 m, i64 n, i64 k) { return 1.0 * m * n * k * call.batch < most_countable; }
 
 bool are_types_among(int first, int second, int third, std::string_view allowed) {
     const Types types{element_type(first), element_type(second), element_type(third)};

@@ -31,6 +31,10 @@ inline bool has_negative_size(const Call& call) {
 // Whether the leading dimension holds an op(A) of `rows` by `cols` (without netlib's floor of 1), and the bytes of the
 // whole batch can be counted in 64 bits.
 bool holds_matrix(const Call& call, const Array& array, i64 rows, i64 cols, int operation = rocblas_operation_none);
+// Only the second of these, as any increment holds a vector.
+bool holds_vector(const Call& call, const Array& array, i64 size);
+// Whether the products of level 3 can be counted in 64 bits.
+bool has_countable_work(const Call& call, i64 m, i64 n, i64 k);
 
 // Whether the three datatypes are among `allowed`, written like "hhs sss" (see Types).
 bool are_types_among(int first, int second, int third, std::string_view allowed);

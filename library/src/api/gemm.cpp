@@ -17,7 +17,8 @@ std::optional<rocblas_status> check_gemm(Handle& handle, const Call& call, Gemm&
     if (!has_legal_enums(call)) return rocblas_status_invalid_value;
     if (has_negative_size(call) || !holds_matrix(call, call.a, call.m, call.k, call.trans_a) ||
         !holds_matrix(call, call.b, call.k, call.n, call.trans_b) || !holds_matrix(call, call.c, call.m, call.n) ||
-        (call.is_ex && !holds_matrix(call, call.d, call.m, call.n))) {
+        (call.is_ex && !holds_matrix(call, call.d, call.m, call.n)) ||
+        !has_countable_work(call, call.m, call.n, call.k)) {
         return rocblas_status_invalid_size;
     }
     if (call.m == 0 || call.n == 0 || call.batch == 0) return rocblas_status_success;

@@ -11,23 +11,7 @@ Memory memory_of(const Handle& handle) { return handle.has_host_scalars() ? Memo
 
 bool is_empty(const Call& call) { return call.n <= 0 || call.batch <= 0; }
 
-// Whether the bytes that x and y span, and those of the whole batch, can be counted in 64 bits.
-bool is_countable(const Call& call) {
-    constexpr i64 widest_element = sizeof(c64);
-    i64 count = 0;
-    for (const i64 step : {call.x.ld, call.y.ld}) {
-        if (__builtin_mul_overflow(call.n - 1, step, &count) || __builtin_mul_overflow(count, widest_element, &count))
-            return false;
-    }
-    return !__builtin_mul_overflow(call.n, call.batch, &count) &&
-           !__builtin_mul_overflow(count, widest_element, &count);
-}
-
-// A single element's increment is of no account, however large.
-Vector walked(const Call& call, Array array) {
-    if (call.n == 1) array.ld = 1;
-    return vector_of(call, array, call.n);
-}
+bool is_countable(const Call& call) { return holds_vector(call, call.x, call.n) && holds_vector(call, call.y, call.n); }
 
 // Functions that have their types in their names need no test.
 bool has_types(const Call& call, const Array& first, const Array& second, std::string_view allowed) {
@@ -36,7 +20,7 @@ bool has_types(const Call& call, const Array& first, const Array& second, std::s
 
 rocblas_status map(Handle& handle, const Call& call, MapKind kind, const Scalar& alpha = {}, const Scalar& sine = {}) {
     if (!is_countable(call)) return rocblas_status_invalid_size;
-    const Vector x = walked(call, call.x), y = kind == MapKind::scale ? x : walked(call, call.y);
+    const Vector x = vector_of(call, call.x, call.n), y = kind == MapKind::scale ? x : vector_of(call, call.y, call.n);
     map_vectors(handle.context, {kind, x, y, call.batch, alpha, sine});
     return rocblas_status_success;
 }
@@ -67,7 +51,8 @@ rocblas_status reduce(Handle& handle, const Call& call, Reduction reduction, std
     if (call.x.type != y.type || !has_types(call, call.x, call.result, ex_types)) return rocblas_status_not_implemented;
     if (!is_countable(call)) return rocblas_status_invalid_size;
 
-    ReduceArgs args{walked(call, call.x), walked(call, y), call.batch, call.result.data, result_type};
+    ReduceArgs args{vector_of(call, call.x, call.n), vector_of(call, y, call.n), call.batch, call.result.data,
+                    result_type};
     (is_dot ? args.x.conjugate : args.finds_smallest) = is_variant;
     anyblas::reduce(handle.context, reduction, args, memory_of(handle));
     return rocblas_status_success;
@@ -82,6 +67,7 @@ rocblas_status find_rotations(Handle& handle, const Call& call, std::initializer
     Batch* next = batches;
     for (const Array* operand : operands) {
         if (!operand->data) return rocblas_status_invalid_pointer;
+        if (!holds_vector(call, *operand, 1)) return rocblas_status_invalid_size;
         *next++ = batch_of(call, *operand);
     }
     const auto& [a, b, c, s, rotm] = batches;
@@ -128,11 +114,13 @@ rocblas_status rot(Handle& handle, const Call& call) {
 rocblas_status rotm(Handle& handle, const Call& call) {
     if (is_empty(call)) return rocblas_status_success;
     if (!call.param.data) return rocblas_status_invalid_pointer;
+    if (!holds_vector(call, call.param, 1)) return rocblas_status_invalid_size;
     const Batch numbers = batch_of(call, call.param);
     if (handle.has_host_scalars() && is_identity_rotm(numbers, call.batch)) return rocblas_status_success;
     if (!call.x.data || !call.y.data) return rocblas_status_invalid_pointer;
     if (!is_countable(call)) return rocblas_status_invalid_size;
-    rotate_modified(handle.context, walked(call, call.x), walked(call, call.y), call.batch, numbers, memory_of(handle));
+    rotate_modified(handle.context, vector_of(call, call.x, call.n), vector_of(call, call.y, call.n), call.batch,
+                    numbers, memory_of(handle));
     return rocblas_status_success;
 }
 

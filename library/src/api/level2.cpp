@@ -30,12 +30,17 @@ bool holds_a(const Call& call, Storage storage) {
 }
 
 // Enums, sizes and the empty problem.
-std::optional<rocblas_status> check_shape(const Call& call, Storage storage, bool has_y) {
+std::optional<rocblas_status> check_shape(const Call& call, Storage storage, bool has_y, bool is_update = false) {
     if (!has_legal_enums(call)) return rocblas_status_invalid_value;
     if (has_negative_size(call) || call.x.ld == 0 || (has_y && call.y.ld == 0) || !holds_a(call, storage)) {
         return rocblas_status_invalid_size;
     }
     if (rows_of(call, storage) == 0 || call.n == 0 || call.batch == 0) return rocblas_status_success;
+    // x is as long as a row of op(A), but in an update as long as a column.
+    i64 x_size = call.n, y_size = rows_of(call, storage);
+    if (is_update || call.trans_a != rocblas_operation_none) std::swap(x_size, y_size);
+    if (!holds_vector(call, call.x, x_size) || (has_y && !holds_vector(call, call.y, y_size)))
+        return rocblas_status_invalid_size;
     return std::nullopt;
 }
 
@@ -90,7 +95,7 @@ rocblas_status triangular(Handle& handle, const Call& call, Storage storage,
 
 // `hermitian` on a general matrix is gerc.
 rocblas_status update(Handle& handle, const Call& call, Storage storage, Symmetry symmetry, int vectors) {
-    if (const auto early = check_shape(call, storage, vectors == 2)) return *early;
+    if (const auto early = check_shape(call, storage, vectors == 2, /*is_update=*/true)) return *early;
     const Array& y = vectors == 2 ? call.y : call.x;
     const auto scalars = check_pointers(handle, call, {.inputs = {&call.x, &y}, .output = call.a, .fixed_beta = 1});
     if (scalars.early) return *scalars.early;

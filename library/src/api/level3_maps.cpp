@@ -46,7 +46,7 @@ rocblas_status geam_ex(Handle& handle, const Call& call) {
     }
     if (has_negative_size(call) || !holds_matrix(call, call.a, m, k, call.trans_a) ||
         !holds_matrix(call, call.b, k, n, call.trans_b) || !holds_matrix(call, call.c, m, n) ||
-        !holds_matrix(call, call.d, m, n) || overlaps_badly(call.d, call.c)) {
+        !holds_matrix(call, call.d, m, n) || overlaps_badly(call.d, call.c) || !has_countable_work(call, m, n, k)) {
         return rocblas_status_invalid_size;
     }
     if (m == 0 || n == 0) return rocblas_status_success;
@@ -67,9 +67,10 @@ rocblas_status dgmm(Handle& handle, const Call& call) {
     if (has_negative_size(call) || !holds_matrix(call, call.a, m, n) || !holds_matrix(call, call.c, m, n))
         return rocblas_status_invalid_size;
     if (m == 0 || n == 0 || call.batch == 0) return rocblas_status_success;
+    const bool is_left = call.side == rocblas_side_left;
+    if (!holds_vector(call, call.x, is_left ? m : n)) return rocblas_status_invalid_size;
     if (!call.a.data || !call.x.data || !call.c.data) return rocblas_status_invalid_pointer;
 
-    const bool is_left = call.side == rocblas_side_left;
     const Vector x = vector_of(call, call.x, is_left ? m : n);
     const Matrix factors{x.data, m, n, is_left ? x.increment : 0, is_left ? 0 : x.increment};
     map_matrix(handle.context, {.alpha = Scalar::of(1),

@@ -16,6 +16,7 @@ i64 order_of_a(const Call& call) { return is_left(call) ? call.m : call.n; }
 std::optional<rocblas_status> check_shapes(const Call& call, std::initializer_list<const Array*> others) {
     if (!has_legal_enums(call)) return rocblas_status_invalid_value;
     if (has_negative_size(call) || !holds_matrix(call, call.a, order_of_a(call), order_of_a(call)) ||
+        !has_countable_work(call, call.m, call.n, order_of_a(call)) ||
         !std::ranges::all_of(others, [&](const Array* other) { return holds_matrix(call, *other, call.m, call.n); })) {
         return rocblas_status_invalid_size;
     }
@@ -77,7 +78,7 @@ rocblas_status trsm(Handle& handle, const Call& call) {
 rocblas_status trtri(Handle& handle, const Call& call) {
     if (!has_legal_enums(call)) return rocblas_status_invalid_value;
     if (has_negative_size(call) || !holds_matrix(call, call.a, call.n, call.n) ||
-        !holds_matrix(call, call.inverse, call.n, call.n)) {
+        !holds_matrix(call, call.inverse, call.n, call.n) || !has_countable_work(call, call.n, call.n, call.n)) {
         return rocblas_status_invalid_size;
     }
     if (call.n == 0 || call.batch == 0) return rocblas_status_success;

@@ -28,7 +28,8 @@ rocblas_status update_triangle(Handle& handle, const Call& call, const TriangleU
         return rocblas_status_invalid_value;
     }
     if (has_negative_size(call) || !holds_matrix(call, call.a, call.n, call.k, call.trans_a) ||
-        !holds_matrix(call, update.b, call.k, call.n, update.trans_b) || !holds_matrix(call, call.c, call.n, call.n)) {
+        !holds_matrix(call, update.b, call.k, call.n, update.trans_b) || !holds_matrix(call, call.c, call.n, call.n) ||
+        !has_countable_work(call, call.n, call.n, call.k)) {
         return rocblas_status_invalid_size;
     }
     if (call.n == 0 || call.batch == 0) return rocblas_status_success;

@@ -13,9 +13,10 @@ inline Batch batch_of(const Call& call, const Array& array) {
     return {array.data, call.batch > 1 ? array.stride : 0, 0, element_type(array.type), call.form == Form::batched};
 }
 
-// With a negative increment the pointer is the address of the last element.
+// With a negative increment the pointer is the address of the last element. A single element's increment is of no
+// account, however large.
 inline Vector vector_of(const Call& call, const Array& array, i64 size) {
-    Vector vector{batch_of(call, array), size, array.ld};
+    Vector vector{batch_of(call, array), size, size == 1 ? 1 : array.ld};
     if (array.ld < 0 && size > 0) vector.data.offset = (1 - size) * array.ld;
     return vector;
 }
