@@ -37,3 +37,8 @@ target_include_directories(anyblas-exit-order PRIVATE $<TARGET_PROPERTY:anyblas,
 add_dependencies(anyblas-exit-order anyblas)
 add_test(NAME exit-order COMMAND anyblas-exit-order $<TARGET_FILE:anyblas>)
 set_tests_properties(exit-order PROPERTIES ENVIRONMENT ANYBLAS_DEVICE=host)
+
+add_executable(anyblas-first-call first_call.c)
+target_link_libraries(anyblas-first-call PRIVATE anyblas ${CMAKE_DL_LIBS})
+add_test(NAME first-call COMMAND anyblas-first-call)
+set_tests_properties(first-call PROPERTIES ENVIRONMENT ROCBLAS_LAYER=7 SKIP_RETURN_CODE 77)

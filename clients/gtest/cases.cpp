@@ -63,6 +63,15 @@ void set_sizes(Case& test, i64 size) {
     }
 }
 
+Case sized_case(Case test, const std::array<i64, 3>& sizes) {
+    set_sizes(test, sizes.at(test.routine().level - 1));
+    test.call.batch = test.call.form == Form::plain ? 1 : 2;
+    test.alpha = 2;
+    test.beta = -1;
+    test.pack();
+    return test;
+}
+
 i64 draw_size(i64 largest, Random& random) {
     const i64 size = random.between(1, largest);
     if (random.between(0, 7) == 0) return std::min(largest, random.between(1, 4));

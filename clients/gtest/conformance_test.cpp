@@ -1,6 +1,5 @@
 // Every function against the reference, on calls drawn from a seed. --gtest_random_seed=N draws others.
 #include "gtest/cases.hpp"
-#include "gtest/cuda_graph.hpp"
 
 namespace anyblas::clients {
 namespace {
@@ -106,25 +105,6 @@ void check_scalar_strides(Case test) {
     }
 }
 
-// The first call on a handle can be captured in a graph, and replayed.
-void check_capture(Case test) {
-    if (!session().is_cuda()) GTEST_SKIP() << "needs a cuda device";
-    set_sizes(test, test.routine().level == 1 ? 300000 : 600);
-    test.alpha = 2;
-    test.beta = -1;
-    test.device_scalars = true;
-    test.in_place = false;
-    test.pack();
-    Session own;
-    Operands operands(own, test);
-    const CudaGraph graph(own.stream(), [&] { require(operands.run(), test.function->name); });
-    for (int replay = 0; replay < 2; ++replay) {
-        operands.reset();
-        graph.launch(own.stream());
-        ASSERT_EQ(check(operands).failure, "") << test.bench_line();
-    }
-}
-
 const TestFamily conformance_tests([] {
     for (const Variant& variant : all_variants()) {
         const bool is_principal = variant.is_principal();
@@ -136,7 +116,6 @@ const TestFamily conformance_tests([] {
             variant.add_test("quick_zero_scalars", check_zero_scalars);
         }
         if (!variant.is_representative()) continue;
-        if (is_principal) variant.add_test("pre_checkin_graph", check_capture);
         if (variant.test.call.form == Form::strided && variant.test.function->has(Field::data, &Call::alpha)) {
             variant.add_test("quick_scalar_strides", check_scalar_strides);
         }

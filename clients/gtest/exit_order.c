@@ -14,6 +14,7 @@ enum { order = 200 };  // enough to start the host's threads
 static __typeof__(rocblas_create_handle)* create_handle;
 static __typeof__(rocblas_destroy_handle)* destroy_handle;
 static __typeof__(rocblas_sgemm)* sgemm;
+static __typeof__(rocblas_sasum)* sasum;
 static __typeof__(anyblas_malloc)* allocate;
 static __typeof__(anyblas_memcpy)* copy;
 static __typeof__(anyblas_free)* release;
@@ -26,7 +27,7 @@ static void require(int holds, const char* what) {
     _exit(1);
 }
 
-static void compute_and_destroy(void* handle) {
+static void compute(rocblas_handle handle) {
     static float values[order * order];
     const float one = 1, zero = 0;
     void *a = NULL, *c = NULL;
@@ -37,7 +38,15 @@ static void compute_and_destroy(void* handle) {
                    order, &zero, c, order),
             "sgemm");
     require(!copy(handle, values, c, sizeof values) && values[order * order - 1] == order, "the result");
-    require(!release(handle, a) && !release(handle, c) && !destroy_handle(handle), "freeing");
+    // On a GPU this leaves the handle with scratch to free.
+    float sum = 0;
+    require(!sasum(handle, order * order, a, 1, &sum) && sum == order * order, "sasum");
+    require(!release(handle, a) && !release(handle, c), "freeing");
+}
+
+static void compute_and_destroy(void* handle) {
+    compute(handle);
+    require(!destroy_handle(handle), "destroying");
 }
 
 static void at_exit(void) { compute_and_destroy(late_handle); }
@@ -62,6 +71,7 @@ int main(int argc, char** argv) {
     create_handle = dlsym(library, "rocblas_create_handle");
     destroy_handle = dlsym(library, "rocblas_destroy_handle");
     sgemm = dlsym(library, "rocblas_sgemm");
+    sasum = dlsym(library, "rocblas_sasum");
     allocate = dlsym(library, "anyblas_malloc");
     copy = dlsym(library, "anyblas_memcpy");
     release = dlsym(library, "anyblas_free");
@@ -69,6 +79,8 @@ int main(int argc, char** argv) {
     pthread_t thread;
     require(!pthread_key_create(&thread_key, compute_and_destroy), "a thread key");
     require(!pthread_create(&thread, NULL, keep_handle_in_thread, NULL) && !pthread_join(thread, NULL), "a thread");
-    require(!create_handle(&late_handle) && !dlclose(library), "dlclose");
+    require(!create_handle(&late_handle), "a handle");
+    compute(late_handle);
+    require(!dlclose(library), "dlclose");
     return 0;
 }

@@ -1,6 +1,7 @@
 #include "blas/scratch.hpp"
 
 #include <algorithm>
+#include <bit>
 
 namespace anyblas {
 namespace {
@@ -8,9 +9,15 @@ namespace {
 // A pool grows through these sizes, which add up to less than 256 MiB.
 constexpr i64 block_sizes[] = {i64{2} << 20, i64{10} << 20, i64{40} << 20, Scratch::managed_limit};
 
-void* try_to_allocate(Device& device, i64 bytes) {
+struct Release {
+    Device* device = nullptr;
+    void operator()(void* memory) const { device->release(memory); }
+};
+using OwnedMemory = std::unique_ptr<void, Release>;
+
+OwnedMemory try_to_allocate(Device& device, i64 bytes) {
     try {
-        return device.allocate(bytes);
+        return {device.allocate(bytes), {&device}};
     } catch (const Error& error) {
         if (error.failure() != Failure::out_of_memory) throw;
         return nullptr;
@@ -39,10 +46,13 @@ void Scratch::Lease::swap(Lease& other) noexcept {
 }
 
 Scratch::~Scratch() {
-    for (const Pool& pool : pools_) {
-        for (const Block& block : pool.blocks) device_.release(block.memory);
-        if (pool.counters != nullptr) device_.release(pool.counters);
-    }
+    for (auto& [key, pool] : pools_) empty(pool);
+}
+
+void Scratch::empty(Pool& pool) noexcept {
+    for (const Block& block : pool.blocks) device_.release(block.memory);
+    pool.blocks.clear();
+    if (pool.counters != nullptr) device_.release(std::exchange(pool.counters, nullptr));
 }
 
 void Scratch::manage() {
@@ -95,26 +105,37 @@ Scratch::Lease Scratch::take(Block* block, i64 bytes) {
 }
 
 Scratch::Block* Scratch::block_with_room(i64 bytes, Stream stream) {
-    std::deque<Block>& blocks = pool_of(stream).blocks;
-    for (Block& block : blocks) {
+    Pool& pool = pool_of(stream);
+    for (Block& block : pool.blocks) {
         if (block.size - block.used >= bytes) return &block;
     }
     // Sized for the leases that are held too, so that next time one block serves them all.
     const auto* fitting = std::lower_bound(std::begin(block_sizes), std::end(block_sizes), leased_ + bytes);
     i64 size = fitting != std::end(block_sizes) ? *fitting : bytes;
+    // A program may hold thousands of graphs, so theirs are cut closer.
+    if (pool.is_captured) size = std::min<i64>(size, std::bit_ceil<u64>(leased_ + bytes));
     if (mode_ == Mode::fixed_size) size = std::max(bytes, std::min(size, limit_));
-    void* memory = try_to_allocate(device_, size);
-    if (memory == nullptr && size > bytes) memory = try_to_allocate(device_, size = bytes);
-    return memory != nullptr ? &blocks.emplace_back(Block{static_cast<char*>(memory), size}) : nullptr;
+    OwnedMemory memory = try_to_allocate(device_, size);
+    if (!memory && size > bytes) memory = try_to_allocate(device_, size = bytes);
+    if (!memory) return nullptr;
+    Block& block = pool.blocks.emplace_back();
+    block = {static_cast<char*>(memory.release()), size};
+    return &block;
 }
 
 Scratch::Pool& Scratch::pool_of(Stream stream) {
     const u64 capture = device_.capture_id(stream);
     const std::thread::id thread = is_per_thread(stream) ? std::this_thread::get_id() : std::thread::id();
-    for (Pool& pool : pools_) {
-        if (pool.stream == stream && pool.capture == capture && pool.thread == thread) return pool;
+    Pool& pool = pools_[{stream, capture, thread}];
+    pool.is_captured = capture != 0;
+    // A destroyed stream may still be at work when a new one gets its handle. Releasing the memory waits for that.
+    const u64 stream_id = pool.is_captured ? 0 : device_.stream_id(stream);
+    const auto is_borrowed = [](const Block& block) { return block.leases > 0; };
+    if (pool.stream_id != stream_id && std::ranges::none_of(pool.blocks, is_borrowed)) {
+        empty(pool);
+        pool.stream_id = stream_id;
     }
-    return pools_.emplace_front(Pool{stream, capture, thread});
+    return pool;
 }
 
 u32* Scratch::counters(Stream stream) {
@@ -122,8 +143,7 @@ u32* Scratch::counters(Stream stream) {
     Pool& pool = pool_of(stream);
     if (pool.counters != nullptr) return pool.counters;
     constexpr i64 bytes = counter_count * sizeof(u32);
-    const auto release = [&](void* memory) { device_.release(memory); };
-    std::unique_ptr<void, decltype(release)> memory(try_to_allocate(device_, bytes), release);
+    OwnedMemory memory = try_to_allocate(device_, bytes);
     if (memory) device_.fill_zero(memory.get(), bytes, stream);
     return pool.counters = static_cast<u32*>(memory.release());
 }

@@ -2,7 +2,9 @@
 #pragma once
 
 #include <deque>
+#include <map>
 #include <thread>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -11,7 +13,7 @@
 namespace anyblas {
 
 // Managed memory belongs to a (handle, stream) pair, and each graph capture has its own, so a handle moves between
-// streams without a wait. Nothing is freed before the handle is, because queued work and graphs hold the addresses.
+// streams without a wait. It is kept until the handle is destroyed, because queued work and graphs hold the addresses.
 class Scratch {
     struct Block {
         char* memory = nullptr;
@@ -80,14 +82,14 @@ public:
 
 private:
     struct Pool {
-        Stream stream = nullptr;
-        u64 capture = 0;
-        std::thread::id thread;
+        u64 stream_id = 0;
+        bool is_captured = false;
         std::deque<Block> blocks;
         u32* counters = nullptr;
     };
 
     Pool& pool_of(Stream stream);
+    void empty(Pool& pool) noexcept;
     Block* block_with_room(i64 bytes, Stream stream);
     Lease take(Block* block, i64 bytes);
 
@@ -98,7 +100,7 @@ private:
     i64 peak_ = 0;
     bool measuring_ = false;
     Block callers_;
-    std::deque<Pool> pools_;
+    std::map<std::tuple<Stream, u64, std::thread::id>, Pool> pools_;  // by stream, capture and thread
 };
 
 }  // namespace anyblas

@@ -9,7 +9,7 @@
 namespace anyblas::cuda {
 namespace {
 
-// Lets this thread allocate and load without ruining a graph capture.
+// Lets this thread allocate, load and wait without ruining a graph capture elsewhere in the process.
 class RelaxedCapture {
 public:
     explicit RelaxedCapture(const Driver& driver) : driver_(driver) { driver_.exchange_capture_mode(&mode_); }
@@ -51,6 +51,7 @@ public:
     }
 
     void copy(const Copy& copy, Stream stream) override {
+        const RelaxedCapture relaxed(driver_);
         constexpr size_t max_pitch = 0x7fffffff;
         if (copy.rows == 1 || (copy.to_pitch == copy.row_bytes && copy.from_pitch == copy.row_bytes)) {
             call("copy", driver_.copy, copy.to, copy.from, copy.row_bytes * copy.rows, stream);
@@ -87,13 +88,22 @@ public:
         call("launch a kernel", driver_.launch_with_attributes, &config, loaded.function, parameters, nullptr);
     }
 
-    void synchronize(Stream stream) override { call("finish a stream's work", driver_.synchronize, stream); }
+    void synchronize(Stream stream) override {
+        const RelaxedCapture relaxed(driver_);
+        call("finish a stream's work", driver_.synchronize, stream);
+    }
     u64 capture_id(Stream stream) override {
         if (stream == nullptr) return 0;  // the default stream cannot be captured
         int status = 0;
         u64 id = 0;
         call("query a stream", driver_.capture_info, stream, &status, &id, nullptr, nullptr, nullptr);
         return status == 0 ? 0 : id + 1;
+    }
+    u64 stream_id(Stream stream) override {
+        u64 id = 0;
+        if (stream != nullptr && driver_.stream_id != nullptr)
+            call("identify a stream", driver_.stream_id, stream, &id);
+        return id;
     }
 
     Kernel load(const KernelSpec& spec, const CodeImage& image) override {
@@ -107,7 +117,10 @@ public:
                         fmt::format("CUDA refused {}: {}", spec.symbol, driver_.describe(result)));
         };
         Module& module = modules_[image.bytes.data()];
-        if (module == nullptr) accept(attempt(driver_.load_module, &module, image.bytes.data()));
+        if (Module fresh = nullptr; module == nullptr) {
+            accept(attempt(driver_.load_module, &fresh, image.bytes.data()));
+            module = fresh;
+        }
         LoadedKernel loaded{.shared_bytes = static_cast<unsigned>(image.shared_bytes)};
         accept(attempt(driver_.find_function, &loaded.function, module, spec.symbol.c_str()));
         if (driver_.load_function != nullptr) accept(attempt(driver_.load_function, loaded.function));

@@ -56,6 +56,7 @@ Driver::Driver(const SharedLibrary& library) {
     library.require(set_function_attribute, "cuFuncSetAttribute");
     library.require(launch, "cuLaunchKernel");
     library.find(context_id, "cuCtxGetId");
+    library.find(stream_id, "cuStreamGetId");
     library.find(load_function, "cuFuncLoad");
     library.find(launch_with_attributes, "cuLaunchKernelEx");
     library.find(encode_tensor_map, "cuTensorMapEncodeTiled");

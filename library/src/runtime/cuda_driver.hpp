@@ -100,6 +100,7 @@ struct Driver {
 
     // Null in a driver before CUDA 12.
     Result (*context_id)(ContextHandle, u64*);
+    Result (*stream_id)(Stream, u64*);
     Result (*load_function)(Function);
     Result (*launch_with_attributes)(const LaunchConfig*, Function, void**, void**);
     Result (*encode_tensor_map)(TensorMap*, int data_type, u32 rank, void* address, const u64* extents,

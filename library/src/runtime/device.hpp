@@ -79,6 +79,7 @@ public:
 
     // Aligned to 256 bytes.
     virtual void* allocate(size_t bytes) = 0;
+    // Waits for the work that may still use it.
     virtual void release(void* memory) noexcept = 0;
     virtual bool is_device_memory(const void* address) = 0;
 
@@ -90,6 +91,8 @@ public:
     virtual void synchronize(Stream stream) = 0;
     // Distinct for each graph capture; 0 when the stream is not being captured.
     virtual u64 capture_id(Stream /*stream*/) { return 0; }
+    // Tells a stream from a destroyed one that had the same handle, on a device where that one's work may go on.
+    virtual u64 stream_id(Stream /*stream*/) { return 0; }
     virtual bool is_valid_stream(Stream /*stream*/) { return true; }
 
     // Both throw Failure::code_refused when the kernel cannot be had that way.

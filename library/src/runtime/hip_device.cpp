@@ -71,7 +71,7 @@ public:
     }
 
     void synchronize(Stream stream) override {
-        const Current current(*this);
+        const Current current(*this, Capture::relaxed);
         api_.check(api_.synchronize(native(stream)), "finish a stream's work");
     }
     u64 capture_id(Stream stream) override {
