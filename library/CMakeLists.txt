@@ -3,7 +3,7 @@ target_include_directories(anyblas_headers INTERFACE src kernels)
 target_link_libraries(anyblas_headers INTERFACE fmt::fmt Threads::Threads ${CMAKE_DL_LIBS})
 
 # Logic, catalogs and the cost model need no device: the build's tools and the clients link them too.
-file(GLOB logic_sources CONFIGURE_DEPENDS src/select/operations/*.cpp)
+file(GLOB logic_sources CONFIGURE_DEPENDS src/select/operations/*.cpp src/text/*.cpp)
 foreach(name runtime/compiling runtime/disk_cache runtime/error runtime/files runtime/kernel_spec runtime/packing
              select/bounded_yaml select/catalog select/kernel_abi select/logic select/logic_reader select/ranking
              select/solution)

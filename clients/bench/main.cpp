@@ -3,9 +3,11 @@
 #include <fmt/core.h>
 
 #include <cstdio>
+#include <filesystem>
 
 #include "bench/csv.hpp"
 #include "bench/race.hpp"
+#include "common/output.hpp"
 
 namespace anyblas::clients {
 namespace {
@@ -16,21 +18,17 @@ enum ExitCode { success = 0, failed_call = 1, usage_error = 2 };
 constexpr i64 longest_sum_checked_by_bound = 16384;
 
 struct Settings {
-    std::string replay, draw, peer_library;
-    WorkloadFilter filter;
+    std::string peer_library, csv_output;
     bool peer = false, list = false;
     double round_ms = 20;
     i64 device = -1;
 };
 
 void add_settings(CommandLine& line, Settings& settings) {
-    line.option("--replay", settings.replay, "Runs the bench lines of this file; - is standard input");
-    line.option("--class", settings.filter.classes, "Only those under these '# class' comments, as a,b");
-    line.option("--function_filter", settings.filter.function, "Only those whose -f contains this");
-    line.option("--draw", settings.draw, "Runs each call twice, at random sizes near its own, from this seed");
     line.flag("--list", settings.list, "Prints the bench lines and runs nothing");
-    line.flag("--peer", settings.peer, "Races cuBLAS, or on the host OpenBLAS or BLIS, with cold caches");
+    line.flag("--peer", settings.peer, "Races cuBLAS, rocBLAS, or on the host OpenBLAS or BLIS, with cold caches");
     line.option("--peer-library", settings.peer_library, "The peer's file; implies --peer");
+    line.option("--csv-output", settings.csv_output, "Also writes the race's results to this file");
     line.option("--round-ms", settings.round_ms, "The length of each of a race's six rounds");
     line.option("--device", settings.device, "The position in anyblas-info's list; overrides ANYBLAS_DEVICE");
 }
@@ -42,6 +40,15 @@ void select_device(i64 index) {
         throw std::runtime_error(fmt::format("--device is {}, but the last device is {}", index, devices.size() - 1));
     }
     setenv("ANYBLAS_DEVICE", devices[index].id.c_str(), 1);
+}
+
+// With the variables that made a log still set, replaying it would replace it with the bench's own calls.
+void protect_from_logging(const std::string& path) {
+    for (const char* kind : {"", "TRACE_", "BENCH_", "PROFILE_"}) {
+        const char* log = std::getenv(fmt::format("ROCBLAS_LOG_{}PATH", kind).c_str());
+        std::error_code ignored;
+        if (log && std::filesystem::equivalent(log, path, ignored)) unsetenv("ROCBLAS_LAYER");
+    }
 }
 
 void configure_handle(rocblas_handle handle, const RunOptions& run) {
@@ -92,12 +99,13 @@ void run_call(Session& session, const WorkloadCall& call, Race* race) {
 }
 
 ExitCode run_calls(const std::vector<WorkloadCall>& calls, const Settings& settings) {
+    if (!settings.csv_output.empty()) check_writable(settings.csv_output);
     Session session;
     fmt::print("anyBLAS {} on {}: {} ({})\n", ANYBLAS_VERSION_STRING, session.info().id, session.info().name,
                session.info().isa);
     std::unique_ptr<Peer> peer;
     std::unique_ptr<Race> race;
-    if (settings.peer || !settings.peer_library.empty()) {
+    if (settings.peer) {
         peer = open_peer(session, settings.peer_library);
         race = std::make_unique<Race>(*peer, settings.round_ms * 1e3);
         race->print_heading();
@@ -113,6 +121,7 @@ ExitCode run_calls(const std::vector<WorkloadCall>& calls, const Settings& setti
         }
     }
     if (race) race->print_summary();
+    if (race && !settings.csv_output.empty()) write_output(settings.csv_output, race->csv(session.info().name));
     return code;
 }
 
@@ -120,21 +129,25 @@ ExitCode run(int argc, char** argv) {
     CommandLine line("anyblas-bench", "Times and checks BLAS calls. It takes rocblas-bench's flags.");
     Settings settings;
     add_settings(line, settings);
+    WorkloadFlags workload(line);
     BenchFlags flags(line);
     line.parse(argc, argv);
-    if (flags.has_function() == !settings.replay.empty())
-        throw std::runtime_error("give either -f or --replay; see --help");
+    if (flags.has_function() == !workload.path().empty()) {
+        throw std::runtime_error("give one of -f, --replay, --yaml and --csv; see --help");
+    }
+    settings.peer |= !settings.peer_library.empty();
+    if (!settings.csv_output.empty() && !settings.peer) throw std::runtime_error("--csv-output needs --peer");
     if (!(settings.round_ms > 0)) throw std::runtime_error("--round-ms must be positive");
 
     std::vector<WorkloadCall> calls;
     if (flags.has_function()) {
         std::vector<std::string> notes;
         const Case test = flags.to_case(&notes);
-        calls.push_back({test, flags.run_options(), "", "anyblas-bench", notes});
+        calls = workload.drawn({{test, flags.run_options(), "", "anyblas-bench", notes}});
     } else {
-        calls = read_workload(settings.replay, settings.filter, flags.run_options());
+        calls = workload.read(flags.run_options());
+        protect_from_logging(workload.path());
     }
-    if (line.is_given("--draw")) calls = draw_workload(calls, settings.draw);
     if (line.is_given("--device")) select_device(settings.device);
     if (!settings.list) return run_calls(calls, settings);
 

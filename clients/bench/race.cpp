@@ -40,7 +40,24 @@ std::string kernel_summary(const std::vector<Decision>& decisions) {
            (decisions.size() > 1 ? fmt::format(" +{}", decisions.size() - 1) : "");
 }
 
+// A spreadsheet would take a leading = + - or @ for a formula.
+std::string csv_text(std::string_view text) {
+    std::string cell = text.find_first_of("=+-@") == 0 ? "\"'" : "\"";
+    for (const char letter : text) cell.append(letter == '"' ? 2 : 1, letter);
+    return cell + '"';
+}
+
 }  // namespace
+
+std::string Race::csv(const std::string& device) const {
+    std::string text = "class,call,ratio,us,peer_us,device,peer\n";
+    for (const Score& score : scores_) {
+        text += fmt::format("{},{},{:.4f},{:.2f},{:.2f},{},{}\n", csv_text(score.class_name), csv_text(score.call),
+                            score.ratio, score.microseconds, score.peer_microseconds, csv_text(device),
+                            csv_text(peer_.name()));
+    }
+    return text;
+}
 
 void Race::print_heading() const {
     fmt::print("peer: {}; ratio is its time over ours\n{:<12} {:>6} {:>10} {:>10} {:>9}  {:<44} {}\n", peer_.name(),
@@ -53,7 +70,7 @@ void Race::run(const WorkloadCall& call, Operands& operands, const std::vector<D
     const std::vector<double> times = Stopwatch(operands).race(callers, round_microseconds_);
     std::string ratio = "-", peer_time = "-";
     if (times.size() > 1) {
-        scores_.push_back({call.class_name, short_name(call.test), times[1] / times[0]});
+        scores_.push_back({call.class_name, short_name(call.test), times[1] / times[0], times[0], times[1]});
         ratio = fmt::format("{:.3f}", scores_.back().ratio);
         peer_time = fmt::format("{:.2f}", times[1]);
     }

@@ -15,11 +15,13 @@ public:
     // A wrong result or a failed call scores 0.
     void forfeit(const WorkloadCall& call);
     void print_summary() const;
+    // A row for each call that has a score.
+    std::string csv(const std::string& device) const;
 
 private:
     struct Score {
         std::string class_name, call;
-        double ratio = 0;
+        double ratio = 0, microseconds = 0, peer_microseconds = 0;
     };
 
     Peer& peer_;

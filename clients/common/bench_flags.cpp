@@ -57,8 +57,6 @@ constexpr EnumFlag enum_flags[] = {{"transposeA", "NTC", rocblas_operation_none}
 
 constexpr double most_bytes = 0x1p44;
 
-std::string dashed(const std::string& flag) { return (flag.size() == 1 ? "-" : "--") + flag; }
-
 [[noreturn]] void reject(const std::string& flag, std::string_view value, std::string_view allowed) {
     throw std::runtime_error(fmt::format("{} is '{}', but must be {}", dashed(flag), value, allowed));
 }
@@ -78,18 +76,35 @@ void check_size(const Model& model) {
 
 }  // namespace
 
-BenchFlags::BenchFlags(CommandLine& line, const RunOptions& defaults) : line_(line), run_(defaults) {
+void BenchFlags::reset(const RunOptions& defaults, bool is_yaml) {
+    run_ = defaults;
+    function_ = pointer_mode_ = misalign_ = log_both_ = "";
+    precision_ = "f32_r";
+    initialization_ = is_yaml ? "rand_int" : "hpl";
+    for (auto& [name, word] : words_) word.clear();
+    for (const EnumFlag& flag : enum_flags) words_[flag.name] = flag.letters[0];
+    for (const IntegerFlag& flag : integer_flags) {
+        const std::string_view name = flag.name;
+        integers_[flag.name] = is_yaml && (name.starts_with("ld") || name.starts_with("stride")) ? 1 : flag.preset;
+    }
+    alpha_ = 1;
+    alphai_ = beta_ = betai_ = 0;
+    api_ = 0;
+    in_place_ = out_of_place_ = atomics_allowed_ = false;
+}
+
+BenchFlags::BenchFlags(CommandLine& line) : line_(line) {
+    reset({}, false);
     line.option("-f,--function", function_, "Without the type letter: gemm, gemm_strided_batched_ex, axpy, ...");
     line.option("-r,--precision", precision_, "h s d c z, or f16_r bf16_r f32_r f64_r f32_c f64_c i8_r i32_r");
     for (const std::string type : {"a_type", "b_type", "c_type", "d_type", "compute_type"}) {
         line.option("--" + type, words_[type], "The precision unless given");
     }
     for (const EnumFlag& flag : enum_flags) {
-        line.option(dashed(flag.name), words_[flag.name] = flag.letters[0],
-                    fmt::format("A letter of {}", flag.letters));
+        line.option(dashed(flag.name), words_[flag.name], fmt::format("A letter of {}", flag.letters));
     }
     for (const IntegerFlag& flag : integer_flags) {
-        line.option(dashed(flag.name) + flag.aliases, integers_[flag.name] = flag.preset, flag.help);
+        line.option(dashed(flag.name) + flag.aliases, integers_[flag.name], flag.help);
     }
     line.option("--alpha", alpha_, "Or rot's c");
     line.option("--alphai", alphai_, "Imaginary part");
@@ -158,8 +173,8 @@ const Function& BenchFlags::find_function() const {
 }
 
 i64 BenchFlags::argument_value(const Function& function, const Argument& argument, const std::string& flag) const {
-    if (argument.field == Field::type || argument.field == Field::compute_type) return type_of(flag);
-    if (argument.field <= Field::diag) {
+    if (is_type(argument)) return type_of(flag);
+    if (is_enum(argument)) {
         const EnumFlag& rule = enum_flags[static_cast<int>(argument.field)];
         const std::string& word = words_.at(flag);
         const size_t index = word.size() == 1 ? rule.letters.find(static_cast<char>(std::toupper(word[0]))) : word.npos;
@@ -169,6 +184,10 @@ i64 BenchFlags::argument_value(const Function& function, const Argument& argumen
     // Logs give the order of a triangle as -m.
     const bool is_order = flag == "n" && !function.has(Field::m) && !line_.is_given("-n") && line_.is_given("-m");
     const i64 value = integers_.at(is_order ? "m" : flag);
+    // Programs pass anything for the stride of a batch of one.
+    if (argument.field == Field::stride && integers_.at("batch_count") <= 1 && (value < 0 || value > i64{1} << 48))
+        return 0;
+    if (argument.field == Field::flags && value >= 0 && value <= std::numeric_limits<u32>::max()) return value;
     const bool is_wide = argument.field == Field::stride || (function.is_64 && argument.field != Field::solution_index);
     const i64 limit = is_wide ? i64{1} << 48 : std::numeric_limits<i32>::max();
     if (value > limit || value < -limit) {

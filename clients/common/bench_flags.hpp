@@ -20,9 +20,12 @@ struct RunOptions {
 class BenchFlags {
 public:
     // Adds the flags to a command line, which must outlive this.
-    explicit BenchFlags(CommandLine& line, const RunOptions& defaults = {});
+    explicit BenchFlags(CommandLine& line);
     BenchFlags(const BenchFlags&) = delete;
     BenchFlags& operator=(const BenchFlags&) = delete;
+
+    // Back to the defaults, for another line. YAML's have whole numbers as data, and operands without padding.
+    void reset(const RunOptions& defaults, bool is_yaml);
 
     // The rest is for after the parsing.
     bool has_function() const { return !function_.empty(); }
@@ -39,7 +42,7 @@ private:
 
     const CommandLine& line_;
     RunOptions run_;
-    std::string function_, precision_ = "f32_r", initialization_ = "hpl", pointer_mode_, misalign_, log_both_, ignored_;
+    std::string function_, precision_, initialization_, pointer_mode_, misalign_, log_both_, ignored_;
     std::map<std::string, std::string> words_;
     std::map<std::string, i64> integers_;
     double alpha_ = 1, alphai_ = 0, beta_ = 0, betai_ = 0;

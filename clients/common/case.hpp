@@ -3,13 +3,11 @@
 
 #include <vector>
 
-#include "api/functions.hpp"
 #include "common/values.hpp"
 
 namespace anyblas::clients {
 
 struct Routine;
-using Slot = Array Call::*;
 
 enum class Data : u8 {
     uniform,          // between -0.5 and 0.5; any value of an integer type
@@ -28,9 +26,9 @@ struct Case {
     Type data_type() const { return type(function->has(Field::data, &Call::a) ? &Call::a : &Call::x); }
     Type compute_type() const { return element_type(call.compute_type); }
     bool is_misaligned(Slot slot) const;
-    bool may_be_in_place() const;
+    bool may_be_in_place() const { return possible_overlap(*function).input != nullptr; }
     // As rocblas-bench runs it.
-    bool is_usually_in_place() const;
+    bool is_usually_in_place() const { return possible_overlap(*function).is_usual; }
     rocblas_status invoke(rocblas_handle handle, const Call& arguments) const {
         return thunk_of(*function)(handle, arguments);
     }
@@ -53,13 +51,5 @@ struct Case {
 
 // Whether the clients can run it; the rest compute nothing.
 bool is_described(const Function& function);
-std::string_view slot_name(Slot slot);
-// The arguments that are not pointers.
-i64 get(const Call& call, const Argument& argument);
-void set(Call& call, const Argument& argument, i64 value);
-// N T C, U L, L R, N U.
-char enum_letter(i64 value);
-// rocblas-bench's flag, without the dashes; empty for a pointer.
-std::string flag_name(const Function& function, const Argument& argument);
 
 }  // namespace anyblas::clients

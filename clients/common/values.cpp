@@ -10,7 +10,6 @@ namespace {
 struct TypeFacts {
     Type type;
     rocblas_datatype datatype;
-    std::string_view name, letter;
     int precision;
     double smallest;
     u64 poison;
@@ -18,16 +17,16 @@ struct TypeFacts {
 
 // In the order of Type.
 constexpr TypeFacts types[] = {
-    {Type::f16, rocblas_datatype_f16_r, "f16_r", "h", 11, 0x1p-24, 0x7d55},
-    {Type::bf16, rocblas_datatype_bf16_r, "bf16_r", "b", 8, 0x1p-133, 0x7f95},
-    {Type::f32, rocblas_datatype_f32_r, "f32_r", "s", 24, 0x1p-149, 0x7fa55555},
-    {Type::f64, rocblas_datatype_f64_r, "f64_r", "d", 53, 0x1p-1074, 0x7ff5555555555555},
-    {Type::c32, rocblas_datatype_f32_c, "f32_c", "c", 24, 0x1p-149, 0},
-    {Type::c64, rocblas_datatype_f64_c, "f64_c", "z", 53, 0x1p-1074, 0},
-    {Type::i8, rocblas_datatype_i8_r, "i8_r", "q", 7, 0, 0x55},
-    {Type::i32, rocblas_datatype_i32_r, "i32_r", "i", 31, 0, 0x55555555},
-    {Type::i64, rocblas_datatype_invalid, "invalid", "invalid", 53, 0, 0x5555555555555555},
-    {Type::none, rocblas_datatype_invalid, "invalid", "invalid", 0, 0, 0},
+    {Type::f16, rocblas_datatype_f16_r, 11, 0x1p-24, 0x7d55},
+    {Type::bf16, rocblas_datatype_bf16_r, 8, 0x1p-133, 0x7f95},
+    {Type::f32, rocblas_datatype_f32_r, 24, 0x1p-149, 0x7fa55555},
+    {Type::f64, rocblas_datatype_f64_r, 53, 0x1p-1074, 0x7ff5555555555555},
+    {Type::c32, rocblas_datatype_f32_c, 24, 0x1p-149, 0},
+    {Type::c64, rocblas_datatype_f64_c, 53, 0x1p-1074, 0},
+    {Type::i8, rocblas_datatype_i8_r, 7, 0, 0x55},
+    {Type::i32, rocblas_datatype_i32_r, 31, 0, 0x55555555},
+    {Type::i64, rocblas_datatype_invalid, 53, 0, 0x5555555555555555},
+    {Type::none, rocblas_datatype_invalid, 0, 0, 0},
 };
 
 const TypeFacts& facts(Type type) { return types[static_cast<int>(type)]; }
@@ -88,16 +87,6 @@ int precision(Type type) { return facts(type).precision; }
 double unit_roundoff(Type type) { return is_integer(type) ? 0 : std::ldexp(1.0, -precision(type)); }
 double smallest_subnormal(Type type) { return facts(type).smallest; }
 rocblas_datatype datatype(Type type) { return facts(type).datatype; }
-std::string_view type_name(int datatype) { return facts(element_type(datatype)).name; }
-
-std::optional<rocblas_datatype> parse_type(std::string_view name) {
-    for (const TypeFacts& known : types) {
-        if ((known.name == name || known.letter == name) && known.datatype != rocblas_datatype_invalid) {
-            return known.datatype;
-        }
-    }
-    return std::nullopt;
-}
 
 std::string to_string(Value value) {
     return value.imag() == 0 ? fmt::format("{}", value.real()) : fmt::format("({}: {})", value.real(), value.imag());

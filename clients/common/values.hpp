@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "api/call.hpp"
+#include "text/spelling.hpp"
 
 namespace anyblas::clients {
 
@@ -28,10 +28,6 @@ double smallest_subnormal(Type type);
 inline double magnitude(Value value) { return std::abs(value.real()) + std::abs(value.imag()); }
 
 rocblas_datatype datatype(Type type);
-// Such as "f32_r".
-std::string_view type_name(int datatype);
-// A name, or one of the letters h b s d c z q i.
-std::optional<rocblas_datatype> parse_type(std::string_view name);
 std::string to_string(Value value);
 
 // SplitMix64: the same sequence everywhere, which the standard distributions do not promise.

@@ -2,68 +2,19 @@
 
 #include <fmt/core.h>
 
-#include <cerrno>
+#include <array>
 #include <cstring>
-#include <filesystem>
-#include <fstream>
-#include <iostream>
-#include <sstream>
+#include <mutex>
 
 #include "common/routines.hpp"
+#include "common/yaml_calls.hpp"
+#include "text/lines.hpp"
 
 namespace anyblas::clients {
 namespace {
 
-std::vector<std::string> split(const std::string& line) {
-    std::istringstream stream(line);
-    return {std::istream_iterator<std::string>(stream), {}};
-}
-
-bool is_program(std::string_view word) { return word.ends_with("rocblas-bench") || word.ends_with("anyblas-bench"); }
-
-// The flags of a bench line, which may follow a prefix such as an MPI rank; none for any other line.
-std::vector<std::string> bench_words(std::vector<std::string> words) {
-    words.erase(std::ranges::find_if(words, [](const std::string& word) { return word[0] == '#'; }), words.end());
-    const auto program = std::ranges::find_if(words, is_program);
-    if (program != words.end()) {
-        words.erase(words.begin(), program + 1);
-        if (!words.empty() && words[0][0] == '-') return words;
-    } else if (!words.empty() && (words[0] == "-f" || words[0] == "--function" || words[0] == "--api")) {
-        return words;
-    }
-    return {};
-}
-
 bool is_listed(const std::string& name, const std::string& list) {
     return list.empty() || ("," + list + ",").find("," + name + ",") != std::string::npos;
-}
-
-std::vector<WorkloadCall> read_calls(std::istream& input, const std::string& path, const WorkloadFilter& filter,
-                                     const RunOptions& defaults) {
-    constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-    std::vector<WorkloadCall> calls;
-    std::string line, class_name;
-    for (int number = 1; std::getline(input, line); ++number) {
-        if (line.starts_with(byte_order_mark)) line.erase(0, byte_order_mark.size());
-        const std::vector<std::string> words = split(line);
-        if (words.size() > 2 && words[0] == "#" && words[1] == "class")
-            class_name = words[2].substr(0, words[2].find(':'));
-        const std::vector<std::string> flag_words = bench_words(words);
-        if (flag_words.empty() || !is_listed(class_name, filter.classes)) continue;
-        const std::string origin = fmt::format("{}:{}", path, number);
-        try {
-            CommandLine command_line("anyblas-bench", "");
-            BenchFlags flags(command_line, defaults);
-            command_line.parse(flag_words);
-            if (flags.function().find(filter.function) == std::string::npos) continue;
-            std::vector<std::string> notes;
-            const Case test = flags.to_case(&notes);
-            calls.push_back({test, flags.run_options(), class_name, origin, notes});
-        } catch (const std::runtime_error& error) {
-            throw std::runtime_error(fmt::format("{}: {}", origin, error.what()));
-        }
-    }
-    return calls;
 }
 
 i64 scale_size(i64 size, Random& random) {
@@ -95,11 +46,14 @@ void draw_options(Case& test, Random& random) {
     const int transpose = is_hermitian ? rocblas_operation_conjugate_transpose : rocblas_operation_transpose;
     call.uplo = random.pick({rocblas_fill_upper, rocblas_fill_lower});
     if (test.function->has(Field::trans_a)) call.trans_a = random.pick<int>({rocblas_operation_none, transpose});
+    if (test.function->has(Field::trans_b)) call.trans_b = random.pick<int>({rocblas_operation_none, transpose});
     if (test.function->has(Field::side) && random.coin()) {
         // The triangle keeps its order.
         call.side = call.side == rocblas_side_left ? rocblas_side_right : rocblas_side_left;
         std::swap(call.m, call.n);
     }
+    // geam's C may be an A only if that is not transposed.
+    if (test.routine().name == "geam" && test.in_place) call.trans_a = rocblas_operation_none;
     draw_precision(test, random);
 }
 
@@ -129,27 +83,71 @@ Case draw_case(const Case& original, Random& random) {
 }  // namespace
 
 std::vector<WorkloadCall> read_workload(const std::string& path, const WorkloadFilter& filter,
-                                        const RunOptions& defaults) {
-    std::ifstream file;
-    if (path != "-") {
-        if (std::filesystem::is_directory(path)) throw std::runtime_error(fmt::format("{} is a directory", path));
-        file.open(path, std::ios::binary);
-        if (!file) throw std::runtime_error(fmt::format("cannot open {}: {}", path, std::strerror(errno)));
+                                        const RunOptions& defaults, WorkloadFormat format) {
+    CallLines lines(path);
+    const bool is_yaml = format == WorkloadFormat::yaml;
+    (is_yaml ? read_yaml_calls : format == WorkloadFormat::csv ? read_csv_calls : read_bench_lines)(lines);
+
+    // Declaring the flags takes longer than parsing them, so one set serves every line.
+    CommandLine command_line("anyblas-bench", "");
+    BenchFlags flags(command_line);
+    std::vector<WorkloadCall> calls;
+    for (const CallLine& line : lines.lines()) {
+        if (!is_listed(line.class_name, filter.classes)) continue;
+        try {
+            flags.reset(defaults, is_yaml);
+            command_line.parse(split_words(line.flags));
+            if (flags.function().find(filter.function) == std::string::npos) continue;
+            std::vector<std::string> notes;
+            const Case test = flags.to_case(&notes);
+            calls.push_back({test, flags.run_options(), line.class_name, fmt::format("{}:{}", path, line.number), notes,
+                             line.count});
+        } catch (const std::runtime_error& error) {
+            reject_line(path, line.number, error.what());
+        }
     }
-    std::vector<WorkloadCall> calls = read_calls(path == "-" ? std::cin : file, path, filter, defaults);
     if (calls.empty()) {
-        const bool is_filtered = !filter.classes.empty() || !filter.function.empty();
-        throw std::runtime_error(
-            fmt::format("{} has no bench lines{}", path, is_filtered ? " that pass the filter" : ""));
+        throw std::runtime_error(fmt::format("{} has no {}{}", path,
+                                             format == WorkloadFormat::bench_lines ? "bench lines" : "calls",
+                                             lines.lines().empty() ? "" : " that pass the filter"));
     }
     return calls;
 }
 
+WorkloadFlags::WorkloadFlags(CommandLine& line) : line_(line) {
+    line.option("--replay", replay_,
+                "Takes the calls of a bench log, or of any file of bench lines; - is standard input");
+    line.option("--yaml", yaml_, "Those of a profile log, or of a YAML list");
+    line.option("--csv", csv_, "Those of rocblas-gemm-tune's CSV");
+    line.option("--class", filter_.classes, "Only those under these '# class' comments, as a,b");
+    line.option("--function_filter", filter_.function, "Only those whose -f contains this");
+    line.option("--draw", seed_, "Takes each call twice, at random sizes near its own, from this seed");
+}
+
+std::string WorkloadFlags::path() const {
+    if (std::ranges::count(std::array{replay_, yaml_, csv_}, "") < 2) {
+        throw std::runtime_error("give only one of --replay, --yaml and --csv");
+    }
+    return replay_ + yaml_ + csv_;
+}
+
+std::vector<WorkloadCall> WorkloadFlags::read(const RunOptions& defaults) const {
+    using enum WorkloadFormat;
+    return drawn(read_workload(path(), filter_, defaults, !yaml_.empty() ? yaml : !csv_.empty() ? csv : bench_lines));
+}
+
+std::vector<WorkloadCall> WorkloadFlags::drawn(const std::vector<WorkloadCall>& calls) const {
+    return draws() ? draw_workload(calls, seed_) : calls;
+}
+
 Case parse_case(const std::string& line) {
-    std::istringstream input(line);
-    const std::vector<WorkloadCall> calls = read_calls(input, line, {}, {});
-    if (calls.empty()) throw std::runtime_error("not a bench line: " + line);
-    return calls[0].test;
+    static CommandLine command_line("anyblas-bench", "");
+    static BenchFlags flags(command_line);
+    static std::mutex mutex;
+    const std::scoped_lock lock(mutex);
+    flags.reset({}, false);
+    command_line.parse(split_words(line));
+    return flags.to_case();
 }
 
 std::vector<WorkloadCall> draw_workload(const std::vector<WorkloadCall>& calls, std::string_view seed) {

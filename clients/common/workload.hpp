@@ -1,4 +1,4 @@
-// Files of bench lines: a bench log, or a workload with classes.
+// Files of calls: a bench log, a workload with classes, a profile log or rocblas-gemm-tune's CSV.
 #pragma once
 
 #include "common/bench_flags.hpp"
@@ -11,19 +11,43 @@ struct WorkloadCall {
     std::string class_name;  // from the last "# class NAME" comment
     std::string origin;      // "file:line"
     std::vector<std::string> notes;
+    i64 count = 1;  // how often the file has it
 };
+
+enum class WorkloadFormat : u8 { bench_lines, yaml, csv };
 
 struct WorkloadFilter {
     std::string classes;   // names with commas between them; empty for all
     std::string function;  // part of -f
 };
 
-// "-" is standard input. A bench line starts with the program's name or with a flag that a bench line starts with;
-// other lines are skipped. Throws, naming the file and line, for a bench line that is wrong.
+// Each distinct call once. "-" is standard input. Throws, naming the file and line, for a call that is wrong.
 std::vector<WorkloadCall> read_workload(const std::string& path, const WorkloadFilter& filter = {},
-                                        const RunOptions& defaults = {});
+                                        const RunOptions& defaults = {},
+                                        WorkloadFormat format = WorkloadFormat::bench_lines);
 
-// The call of one bench line.
+// The flags with which a program is told which calls of which file to take.
+class WorkloadFlags {
+public:
+    // The command line must outlive this.
+    explicit WorkloadFlags(CommandLine& line);
+    WorkloadFlags(const WorkloadFlags&) = delete;
+    WorkloadFlags& operator=(const WorkloadFlags&) = delete;
+
+    // Empty if no file is named. Throws if several are.
+    std::string path() const;
+    std::vector<WorkloadCall> read(const RunOptions& defaults = {}) const;
+    bool draws() const { return line_.is_given("--draw"); }
+    // The same calls, unless --draw is given.
+    std::vector<WorkloadCall> drawn(const std::vector<WorkloadCall>& calls) const;
+
+private:
+    const CommandLine& line_;
+    std::string replay_, yaml_, csv_, seed_;
+    WorkloadFilter filter_;
+};
+
+// The call of a bench line's flags.
 Case parse_case(const std::string& line);
 
 // Each call twice, with every size scaled by a random factor from 0.5 to 2. A size stays a multiple of 8, or not one,

@@ -8,22 +8,106 @@
 namespace anyblas::clients {
 namespace {
 
-std::vector<WorkloadCall> read_text(const std::string& text, const WorkloadFilter& filter = {}) {
+std::vector<WorkloadCall> read_text(const std::string& text, const WorkloadFilter& filter = {},
+                                    WorkloadFormat format = WorkloadFormat::bench_lines) {
     struct File {
         std::string path = fmt::format("{}anyblas-workload-{}", testing::TempDir(), getpid());
         ~File() { unlink(path.c_str()); }
     } file;
     std::ofstream(file.path, std::ios::binary) << text;
-    return read_workload(file.path, filter);
+    return read_workload(file.path, filter, {}, format);
 }
 
-std::string error_of(const std::string& text) {
+std::string error_of(const std::string& text, WorkloadFormat format = WorkloadFormat::bench_lines) {
     try {
-        read_text(text);
+        read_text(text, {}, format);
     } catch (const std::runtime_error& error) {
         return error.what();
     }
     return "";
+}
+
+// Each call's count and flags, on a line.
+std::string summary(const std::string& text, WorkloadFormat format) {
+    std::string lines;
+    for (const WorkloadCall& call : read_text(text, {}, format)) {
+        lines += fmt::format("{} {}\n", call.count, call.test.bench_line());
+    }
+    return lines;
+}
+
+std::string with_line_ends(const std::string& text, std::string_view end) {
+    std::string changed;
+    for (const char letter : text) changed += letter == '\n' ? end : std::string_view(&letter, 1);
+    return changed;
+}
+
+const std::string csv_heading =
+    "transA,transB,M,N,batch_count,K,alpha,beta,lda,ldb,ldc,input_type,output_type,compute_type,solution_index\n";
+
+TEST(workload, quick_files_as_people_save_them_read_like_clean_ones) {
+    const std::string bench = "./rocblas-bench -f gemm -m 3\n", entry = "- { rocblas_function: \"rocblas_sdot\", N: ";
+    const std::pair<WorkloadFormat, std::string> files[] = {
+        {WorkloadFormat::bench_lines, bench + "./rocblas-bench -f dot -n 4\n" + bench},
+        {WorkloadFormat::yaml, entry + "3, call_count: 2 }\n" + entry + "4, call_count: 1 }\n"},
+        {WorkloadFormat::csv, csv_heading + "N,T,9,4,1,2,1.5,0,9,4,9,f32_r,f32_r,f32_r,17\n"},
+    };
+    for (const auto& [format, text] : files) {
+        const std::string clean = summary(text, format);
+        for (const char* end : {"\r\n", "\r", "\n\n \t\n", "\n# a comment\n",
+                                "\nEpoch 1: loss [0.3, {\n- loading: done\n-f model.bin\n 50%\r100%\n"}) {
+            EXPECT_EQ(summary("\xEF\xBB\xBF" + with_line_ends(text, end), format), clean) << end;
+        }
+    }
+    EXPECT_EQ(summary("[1] " + files[1].second, WorkloadFormat::yaml), summary(files[1].second, WorkloadFormat::yaml));
+    EXPECT_EQ(read_text("rocblas-bench -f \"gemm\" \\\n  -m 7").at(0).test.call.m, 7);
+}
+
+TEST(workload, quick_yaml_expands_lists_and_merges) {
+    const std::string text =
+        "- &base\n"
+        "  function: trsm\n"
+        "  precision: d\n"
+        "  size: [{m: 2, n: 3}, {M: 4, N: 5}]\n"
+        "  trans: [N, T]\n"
+        "- {<<: *base, trans: C, side: R}\n";
+    const std::vector<WorkloadCall> calls = read_text(text, {}, WorkloadFormat::yaml);
+    ASSERT_EQ(calls.size(), 6U);
+    EXPECT_EQ(calls[5].test.bench_line(),
+              "-f trsm -r f64_r --side R --uplo U --transposeA C --diag N -m 4 -n 5 --alpha 1 --lda 5 --ldb 4 "
+              "--initialization rand_int");
+}
+
+TEST(workload, quick_doubtful_and_oversized_files_are_refused_at_their_line) {
+    using enum WorkloadFormat;
+    std::string aliases = "- {function: gemm, M: [&a0 [1, 1, 1, 1, 1, 1, 1, 1, 1]";
+    for (int level = 1; level < 9; ++level) {
+        aliases += fmt::format(", &a{0} [*a{1}, *a{1}, *a{1}, *a{1}, *a{1}, *a{1}, *a{1}]", level, level - 1);
+    }
+    std::string many;
+    for (int m = 0; m <= 50'000; ++m) many += fmt::format("-f gemm -m {}\n", m);
+    const std::string digits = "[1, 2, 3, 4, 5, 6, 7, 8, 9]";
+    const std::tuple<WorkloadFormat, std::string, std::string> cases[] = {
+        {yaml, "- {function: gemm}\n- {function: gemm, colour: 3}", ":2: unknown key 'colour'"},
+        {yaml, "- {function: gemm, m: 1, M: 2}", ":1: 'm' is given twice"},
+        {yaml, "- {function: gemm, M: 1 -n 2}", ":1: 'M' must be one number"},
+        {yaml, "- {function: gemm, call_count: 1}\n- { rocblas_function: \"rocblas_sgemm\", M: 1", ":2: "},
+        {yaml, "- {M: 1}", ":1: the entry has neither"},
+        {yaml, aliases + "]}", ":1: it passes the limit"},
+        {yaml, "- " + std::string(5000, '['), ":1: "},
+        {yaml, fmt::format("- {{function: gemm, M: {0}, N: {0}, K: {0}, lda: {0}}}", digits), "4096 combinations"},
+        {yaml, std::string(300'000, '\n'), "256 KiB"},
+        {csv, csv_heading + "N,T,9.000,4,1,2,1,0,9,4,9,f32_r,f32_r,f32_r,17", ":2: M is '9.000'"},
+        {csv, csv_heading + "N,T,9,000,4,1,2,1,0,9,4,9,f32_r,f32_r,f32_r,17", ":2: the row has 16 cells"},
+        {csv, "transA,transB,M\n", ":1: the column N is missing"},
+        {bench_lines, "\n" + std::string(2'000'000, 'x'), ":2: the line is longer"},
+        {bench_lines, "\xFF\xFE-", ":1: the file is UTF-16"},
+        {bench_lines, many, ":50001: there are more than"},
+    };
+    for (const auto& [format, text, cause] : cases) {
+        const std::string error = error_of(text, format);
+        EXPECT_NE(error.find(cause), error.npos) << cause << " is not in: " << error;
+    }
 }
 
 TEST(workload, quick_reads_a_log_among_other_output) {

@@ -2,6 +2,7 @@
 
 #include "api/numerics.hpp"
 #include "api/status.hpp"
+#include "logs/logs.hpp"
 
 namespace anyblas {
 namespace {
@@ -56,6 +57,23 @@ rocblas_status run_with_numerics_check(Handle& handle, const Function& function,
     return passes_numerics_check(handle, function, call, Moment::after) ? status : rocblas_status_check_numerics_fail;
 }
 
+rocblas_status run(Handle& handle, const Function& function, Routine& routine, const Call& call) {
+    if (handle.check_numerics != 0) return run_with_numerics_check(handle, function, routine, call);
+    return run_between_events(handle, routine, call);
+}
+
+// The call is logged first, so that one which is rejected, or crashes, is there.
+[[gnu::noinline]] rocblas_status run_with_logs(Handle& handle, const Function& function, Routine& routine,
+                                               const Call& call) {
+    log_call(handle, function, call);
+    if (!logs_kernels(handle) || handle.context.decisions) return run(handle, function, routine, call);
+    std::vector<Decision> decisions;
+    const Override recording(handle.context.decisions, &decisions);
+    const rocblas_status status = run(handle, function, routine, call);
+    log_kernels(handle, decisions);
+    return status;
+}
+
 }  // namespace
 
 rocblas_status dispatch(Handle* handle, const Function& function, Routine& routine, Call& call) noexcept {
@@ -63,13 +81,13 @@ rocblas_status dispatch(Handle* handle, const Function& function, Routine& routi
     function.complete(call);
     return guarded(function.name, [&] {
         if (handle->queried_size) return answer_size_query(*handle, function, routine, call);
-        // Rejected calls are to be logged too, so this is the place for logs.
         if (handle->context.is_dry()) {
             make_up_addresses(*handle, function, call);
             return routine(*handle, call);
         }
-        if (handle->check_numerics != 0) return run_with_numerics_check(*handle, function, routine, call);
-        return run_between_events(*handle, routine, call);
+        if (handle->logs) [[unlikely]]
+            return run_with_logs(*handle, function, routine, call);
+        return run(*handle, function, routine, call);
     });
 }
 

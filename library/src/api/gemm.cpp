@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "api/checks.hpp"
+#include "api/gemm_overrides.hpp"
 #include "api/routines.hpp"
 
 namespace anyblas::api {
@@ -82,7 +83,8 @@ rocblas_status gemm(Handle& handle, const Call& call) {
     const int index = call.algo == rocblas_gemm_algo_solution_index ? std::max(call.solution_index, 0) : 0;
     if (handle.fitness || (call.flags & rocblas_gemm_flags_check_solution_index) != 0) {
         score(handle, product, compute, index);
-    } else {
+    } else if (!handle.gemm_overrides || index != 0 ||
+               !run_overridden(*handle.gemm_overrides, handle.context, call, product)) {
         anyblas::gemm(handle.context, product, compute, index);
     }
     return rocblas_status_success;

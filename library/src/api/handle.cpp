@@ -8,8 +8,10 @@
 #include <cstdlib>
 #include <limits>
 
+#include "api/gemm_overrides.hpp"
 #include "api/private.hpp"
 #include "api/status.hpp"
+#include "logs/logs.hpp"
 #include "runtime/error.hpp"
 
 using namespace anyblas;
@@ -32,21 +34,26 @@ template <class FindDevice>
 rocblas_status create(const char* function, rocblas_handle* handle, FindDevice find) {
     if (!handle) return rocblas_status_invalid_handle;
     *handle = nullptr;
-    return guarded(function, [&] { *handle = new Handle(*find()); });
+    return guarded(function, [&] {
+        *handle = new Handle(*find());
+        trace(*handle, "rocblas_create_handle");
+    });
 }
 
 template <class Member, class Value>
-rocblas_status set(rocblas_handle handle, Member Handle::* member, Value value) {
+rocblas_status set(const char* function, rocblas_handle handle, Member Handle::* member, Value value) {
     if (!handle) return rocblas_status_invalid_handle;
+    trace(handle, function, value);
     handle->*member = value;
     return rocblas_status_success;
 }
 
 template <class Member, class Value>
-rocblas_status get(rocblas_handle handle, Member Handle::* member, Value* value) {
+rocblas_status get(const char* function, rocblas_handle handle, Member Handle::* member, Value* value) {
     if (!handle) return rocblas_status_invalid_handle;
     if (!value) return rocblas_status_invalid_pointer;
     *value = static_cast<Value>(handle->*member);
+    trace(handle, function, *value);
     return rocblas_status_success;
 }
 
@@ -55,6 +62,8 @@ rocblas_status get(rocblas_handle handle, Member Handle::* member, Value* value)
 _rocblas_handle::_rocblas_handle(Device& device) : context(device) {
     if (const auto mode = number_in_environment("ROCBLAS_DEFAULT_ATOMICS_MODE")) atomics_mode = *mode != 0;
     check_numerics = static_cast<int>(number_in_environment("ROCBLAS_CHECK_NUMERICS").value_or(0));
+    logs = open_logs(number_in_environment("ROCBLAS_LAYER").value_or(0));
+    gemm_overrides = gemm_overrides_in_environment();
 
     const i64 initial = std::exchange(next_initial_workspace, 0);
     if (const i64 size = number_in_environment("ROCBLAS_DEVICE_MEMORY_SIZE").value_or(0); size > 0) {
@@ -77,6 +86,7 @@ rocblas_status anyblas_private_create_handle(rocblas_handle* handle, Device* dev
 }
 
 rocblas_status rocblas_destroy_handle(rocblas_handle handle) {
+    trace(handle, __func__);
     if (!handle) return rocblas_status_invalid_handle;
     return guarded(__func__, [&] {
         if (handle->context.scratch().is_leased()) {
@@ -87,6 +97,7 @@ rocblas_status rocblas_destroy_handle(rocblas_handle handle) {
 }
 
 rocblas_status rocblas_set_stream(rocblas_handle handle, hipStream_t stream) {
+    trace(handle, __func__, stream);
     if (!handle) return rocblas_status_invalid_handle;
     if (stream == handle->context.stream) return rocblas_status_success;
     return guarded(__func__, [&] {
@@ -100,58 +111,59 @@ rocblas_status rocblas_get_stream(rocblas_handle handle, hipStream_t* stream) {
     if (!handle) return rocblas_status_invalid_handle;
     if (!stream) return rocblas_status_invalid_pointer;
     *stream = static_cast<hipStream_t>(handle->context.stream);
+    trace(handle, __func__, *stream);
     return rocblas_status_success;
 }
 
 rocblas_status rocblas_set_pointer_mode(rocblas_handle handle, rocblas_pointer_mode pointer_mode) {
-    return set(handle, &Handle::pointer_mode, static_cast<int>(pointer_mode));
+    return set(__func__, handle, &Handle::pointer_mode, static_cast<int>(pointer_mode));
 }
 rocblas_status rocblas_get_pointer_mode(rocblas_handle handle, rocblas_pointer_mode* pointer_mode) {
-    return get(handle, &Handle::pointer_mode, pointer_mode);
+    return get(__func__, handle, &Handle::pointer_mode, pointer_mode);
 }
 
 rocblas_status rocblas_set_atomics_mode(rocblas_handle handle, rocblas_atomics_mode atomics_mode) {
-    return set(handle, &Handle::atomics_mode, static_cast<int>(atomics_mode));
+    return set(__func__, handle, &Handle::atomics_mode, static_cast<int>(atomics_mode));
 }
 rocblas_status rocblas_get_atomics_mode(rocblas_handle handle, rocblas_atomics_mode* atomics_mode) {
-    return get(handle, &Handle::atomics_mode, atomics_mode);
+    return get(__func__, handle, &Handle::atomics_mode, atomics_mode);
 }
 
 rocblas_status rocblas_set_performance_metric(rocblas_handle handle, rocblas_performance_metric metric) {
-    return set(handle, &Handle::performance_metric, static_cast<int>(metric));
+    return set(__func__, handle, &Handle::performance_metric, static_cast<int>(metric));
 }
 rocblas_status rocblas_get_performance_metric(rocblas_handle handle, rocblas_performance_metric* metric) {
-    return get(handle, &Handle::performance_metric, metric);
+    return get(__func__, handle, &Handle::performance_metric, metric);
 }
 
 // No kernel computes in reduced precision, so every device stays in the default mode.
 rocblas_status rocblas_set_math_mode(rocblas_handle handle, rocblas_math_mode /*math_mode*/) {
-    return set(handle, &Handle::math_mode, rocblas_default_math);
+    return set(__func__, handle, &Handle::math_mode, rocblas_default_math);
 }
 rocblas_status rocblas_get_math_mode(rocblas_handle handle, rocblas_math_mode* math_mode) {
-    return get(handle, &Handle::math_mode, math_mode);
+    return get(__func__, handle, &Handle::math_mode, math_mode);
 }
 
 rocblas_status rocblas_set_batch_alpha_stride(rocblas_handle handle, rocblas_stride alpha_stride) {
-    return set(handle, &Handle::alpha_stride, alpha_stride);
+    return set(__func__, handle, &Handle::alpha_stride, alpha_stride);
 }
 rocblas_status rocblas_get_batch_alpha_stride(rocblas_handle handle, rocblas_stride* alpha_stride) {
-    return get(handle, &Handle::alpha_stride, alpha_stride);
+    return get(__func__, handle, &Handle::alpha_stride, alpha_stride);
 }
 
 rocblas_status rocblas_set_batch_beta_stride(rocblas_handle handle, rocblas_stride beta_stride) {
-    return set(handle, &Handle::beta_stride, beta_stride);
+    return set(__func__, handle, &Handle::beta_stride, beta_stride);
 }
 rocblas_status rocblas_get_batch_beta_stride(rocblas_handle handle, rocblas_stride* beta_stride) {
-    return get(handle, &Handle::beta_stride, beta_stride);
+    return get(__func__, handle, &Handle::beta_stride, beta_stride);
 }
 
 rocblas_status rocblas_set_start_stop_events(rocblas_handle handle, hipEvent_t startEvent, hipEvent_t stopEvent) {
-    set(handle, &Handle::start_event, startEvent);
-    return set(handle, &Handle::stop_event, stopEvent);
+    if (handle) handle->start_event = startEvent;
+    return set(__func__, handle, &Handle::stop_event, stopEvent);
 }
 
 rocblas_status rocblas_set_solution_fitness_query(rocblas_handle handle, double* fitness) {
     if (handle && fitness) *fitness = std::numeric_limits<double>::lowest();
-    return set(handle, &Handle::fitness, fitness);
+    return set(__func__, handle, &Handle::fitness, fitness);
 }

@@ -7,6 +7,11 @@
 
 #include "blas/context.hpp"
 
+namespace anyblas {
+struct GemmOverrides;
+struct Logs;
+}  // namespace anyblas
+
 // The name is part of rocBLAS's C++ ABI.
 struct _rocblas_handle {  // NOLINT(bugprone-reserved-identifier)
     // Reads the ROCBLAS_* environment variables.
@@ -17,6 +22,8 @@ struct _rocblas_handle {  // NOLINT(bugprone-reserved-identifier)
     rocblas_status raise_queried_size(anyblas::i64 bytes);
 
     anyblas::Context context;
+    std::shared_ptr<const anyblas::Logs> logs;  // null unless ROCBLAS_LAYER asks for one
+    const anyblas::GemmOverrides* gemm_overrides = nullptr;
     // Plain ints, because the setters accept any value.
     int pointer_mode = rocblas_pointer_mode_host;
     int atomics_mode = rocblas_atomics_allowed;
