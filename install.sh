@@ -57,7 +57,7 @@ needed_packages() {
     local clang=$1 msgpack=$2
     echo "clang$clang" "lld$clang" cmake ninja-build pkg-config libfmt-dev libyaml-cpp-dev libzstd-dev "$msgpack"
     [[ $clients == OFF ]] || echo libcli11-dev libblis-serial-dev libboost-context-dev
-    [[ $tests == OFF ]] || echo gcc make "llvm$clang" "libclang-rt$clang-dev" libgtest-dev libgmock-dev
+    [[ $tests == OFF ]] || echo g++ gfortran make "llvm$clang" "libclang-rt$clang-dev" libgtest-dev libgmock-dev libblas3 libblas-test
 }
 
 install_dependencies() {

@@ -6,7 +6,7 @@ include(CMakePackageConfigHelpers)
 set(include_destination ${CMAKE_INSTALL_INCLUDEDIR}/anyblas)
 foreach(directory ${ANYBLAS_PUBLIC_INCLUDES})
     install(DIRECTORY ${directory}/anyblas/ ${directory}/rocblas DESTINATION ${include_destination}
-        FILES_MATCHING PATTERN *.h)
+        FILES_MATCHING PATTERN *.h PATTERN *.f90)
 endforeach()
 
 add_library(anyblas::anyblas ALIAS anyblas)

@@ -12,19 +12,21 @@ set(generated ${PROJECT_BINARY_DIR}/library/interface)
 set(ANYBLAS_PUBLIC_INCLUDES ${library_directory}/include ${generated}/include)
 configure_file(${library_directory}/include/anyblas/version.h.in ${generated}/include/anyblas/version.h @ONLY)
 
-add_executable(anyblas-interface
-    ${library_directory}/tools/interface/main.cpp ${library_directory}/tools/interface/statement.cpp)
+file(GLOB generator_sources CONFIGURE_DEPENDS ${library_directory}/tools/interface/*.cpp)
+add_executable(anyblas-interface ${generator_sources})
 target_link_libraries(anyblas-interface PRIVATE fmt::fmt PkgConfig::yaml_cpp)
 anyblas_compile_quickly(anyblas-interface UNOPTIMISED)
 set_target_properties(anyblas-interface PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${generated})
 
 set(outputs include/rocblas/internal/rocblas-functions.h include/rocblas/internal/rocblas-beta.h api/routines.hpp
-    functions.cpp entry_points.cpp thunks.cpp)
+    functions.cpp entry_points.cpp thunks.cpp netlib_entry_points.cpp include/rocblas/rocblas_module.f90
+    include/anyblas/anyblas_module.f90)
 list(TRANSFORM outputs PREPEND ${generated}/)
+file(GLOB_RECURSE written_headers CONFIGURE_DEPENDS ${library_directory}/include/*.h)
 add_custom_command(OUTPUT ${generated}/stamp BYPRODUCTS ${outputs}
-    COMMAND anyblas-interface ${generated} ${statements}
+    COMMAND anyblas-interface ${generated} ${library_directory}/include ${statements}
     COMMAND ${CMAKE_COMMAND} -E touch ${generated}/stamp
-    DEPENDS anyblas-interface ${statements}
+    DEPENDS anyblas-interface ${statements} ${written_headers}
     COMMENT "Generating the interface" VERBATIM)
 add_custom_target(anyblas_interface DEPENDS ${generated}/stamp)
 add_dependencies(anyblas anyblas_interface)
@@ -50,7 +52,13 @@ target_link_libraries(anyblas_calls PUBLIC anyblas anyblas_headers)
 add_dependencies(anyblas_calls anyblas_interface)
 
 # nodelete: loaded kernels, worker threads and a program's late destructors all outlive a dlclose.
+function(anyblas_link_as_library target exports)
+    target_link_options(${target} PRIVATE LINKER:--version-script=${exports} LINKER:-z,nodelete)
+    set_target_properties(${target} PROPERTIES LINK_DEPENDS ${exports})
+endfunction()
+
 set(exports ${library_directory}/src/api/exports.map)
-target_link_options(anyblas PRIVATE LINKER:--version-script=${exports} LINKER:-z,nodelete)
+anyblas_link_as_library(anyblas ${exports})
+# The tarball brings the libraries that this one needs in anyblas/runtime.
 set_target_properties(anyblas PROPERTIES
-    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR} LINK_DEPENDS ${exports})
+    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR} INSTALL_RPATH $ORIGIN/anyblas/runtime)

@@ -2,6 +2,7 @@
 gemm:
   doc: C = alpha op(A) op(B) + beta C, where C is m by n and op(A) is m by k.
   types: h s d c z
+  netlib: s d c z
   args: &gemm transA, transB, m, n, k, alpha, in A lda, in B ldb, beta, inout C ldc
 gemm_ex:
   routine: gemm

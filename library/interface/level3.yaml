@@ -2,22 +2,28 @@
 gemmt:
   doc: C = alpha op(A) op(B) + beta C, on one triangle of an n by n C.
   types: s d c z
+  netlib: all
+  netlib_name: "?gemmtr"
   args: uplo, transA, transB, n, k, alpha, in A lda, in B ldb, beta, inout C ldc
 symm:
   doc: C = alpha A B + beta C (left) or alpha B A + beta C (right), where A is symmetric and C is m by n.
   types: s d c z
+  netlib: all
   args: &symm side, uplo, m, n, alpha, in A lda, in B ldb, beta, inout C ldc
 hemm:
   doc: C = alpha A B + beta C (left) or alpha B A + beta C (right), where A is Hermitian and C is m by n.
   types: c z
+  netlib: all
   args: *symm
 syrk:
   doc: C = alpha op(A) op(A)^T + beta C, on one triangle; op(A) is n by k.
   types: s d c z
+  netlib: all
   args: uplo, transA, n, k, alpha, in A lda, beta, inout C ldc
 herk:
   doc: C = alpha op(A) op(A)^H + beta C, on one triangle; op(A) is n by k.
   types: c z
+  netlib: all
   args: uplo, transA, n, k, alpha:real, in A lda, beta:real, inout C ldc
 syrk_ex:
   doc: syrk with the types as arguments. alpha and beta have execution_type.
@@ -32,10 +38,12 @@ herk_ex:
 syr2k:
   doc: C = alpha op(A) op(B)^T + alpha op(B) op(A)^T + beta C, on one triangle; op(A) and op(B) are n by k.
   types: s d c z
+  netlib: all
   args: &syr2k uplo, transA, n, k, alpha, in A lda, in B ldb, beta, inout C ldc
 her2k:
   doc: C = alpha op(A) op(B)^H + conj(alpha) op(B) op(A)^H + beta C, on one triangle; op(A) and op(B) are n by k.
   types: c z
+  netlib: all
   args: &her2k uplo, transA, n, k, alpha, in A lda, in B ldb, beta:real, inout C ldc
 syrkx:
   doc: C = alpha op(A) op(B)^T + beta C, on one triangle. The caller vouches that the product is symmetric.
@@ -48,10 +56,12 @@ herkx:
 trmm:
   doc: C = alpha op(A) B (left) or alpha B op(A) (right), where A is triangular and C is m by n. C may be B.
   types: s d c z
+  netlib: all
   args: side, uplo, transA, diag, m, n, alpha, in A lda, in B ldb, out C ldc
 trsm:
   doc: B = alpha op(A)^-1 B (left) or alpha B op(A)^-1 (right), where A is triangular and B is m by n.
   types: s d c z
+  netlib: all
   checks_in_query: true
   args: &trsm side, uplo, transA, diag, m, n, alpha, in A lda, inout B ldb
 trsm_ex:

@@ -10,6 +10,7 @@
 
 #include "api/gemm_overrides.hpp"
 #include "api/private.hpp"
+#include "api/release.hpp"
 #include "api/status.hpp"
 #include "logs/logs.hpp"
 #include "runtime/error.hpp"
@@ -60,7 +61,7 @@ rocblas_status get(const char* function, rocblas_handle handle, Member Handle::*
 }  // namespace
 
 _rocblas_handle::_rocblas_handle(Device& device) : context(device) {
-    if (const auto mode = number_in_environment("ROCBLAS_DEFAULT_ATOMICS_MODE")) atomics_mode = *mode != 0;
+    atomics_mode = number_in_environment("ROCBLAS_DEFAULT_ATOMICS_MODE").value_or(rocblas_release.allows_atomics) != 0;
     check_numerics = static_cast<int>(number_in_environment("ROCBLAS_CHECK_NUMERICS").value_or(0));
     logs = open_logs(number_in_environment("ROCBLAS_LAYER").value_or(0));
     gemm_overrides = gemm_overrides_in_environment();

@@ -7,6 +7,7 @@
 #include <cstring>
 
 #include "api/handle.hpp"
+#include "api/release.hpp"
 #include "api/status.hpp"
 
 using namespace anyblas;
@@ -14,7 +15,7 @@ using namespace anyblas;
 namespace {
 
 std::string version_text() {
-    return fmt::format("{}.{}.{}.anyblas", ROCBLAS_VERSION_MAJOR, ROCBLAS_VERSION_MINOR, ROCBLAS_VERSION_PATCH);
+    return fmt::format("{}.{}.{}.anyblas", rocblas_release.major, rocblas_release.minor, rocblas_release.patch);
 }
 std::string build_text() { return "anyblas-" ANYBLAS_VERSION_STRING; }
 

@@ -20,7 +20,10 @@ std::string find_resource_directory() {
     Dl_info self{};
     dladdr(reinterpret_cast<void*>(&path_of), &self);
     std::error_code ignored;
-    return std::filesystem::weakly_canonical(self.dli_fname, ignored).parent_path() / "anyblas";
+    const std::filesystem::path directory = std::filesystem::weakly_canonical(self.dli_fname, ignored).parent_path();
+    const bool is_drop_in = directory.parent_path().filename() == "anyblas" &&
+                            (directory.filename() == "rocblas" || directory.filename() == "netlib");
+    return is_drop_in ? directory.parent_path() : directory / "anyblas";
 }
 
 // Resolved as the library loads: the loader's path may be relative, and the program may change directory later.

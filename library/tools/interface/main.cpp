@@ -1,57 +1,19 @@
-// Writes everything that follows from the statements of the routines: anyblas-interface OUTPUT_DIRECTORY FILE.yaml...
+// Writes everything that follows from the statements of the routines:
+//     anyblas-interface OUTPUT_DIRECTORY INCLUDE_DIRECTORY FILE.yaml...
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <filesystem>
 #include <fstream>
-#include <map>
 #include <set>
 #include <sstream>
 
-#include "statement.hpp"
+#include "fortran.hpp"
+#include "netlib.hpp"
+#include "text.hpp"
 
 namespace anyblas::interface {
 namespace {
-
-using Functions = std::vector<Function>;
-
-constexpr size_t line_width = 120;
-
-// Definitions that many functions share, each written once under a numbered name.
-class Pool {
-public:
-    explicit Pool(std::string prefix) : prefix_(std::move(prefix)) {}
-
-    // `definition` has an @ where its name goes.
-    const std::string& name_of(const std::string& definition) {
-        const auto [entry, is_new] = names_.emplace(definition, fmt::format("{}_{}", prefix_, names_.size()));
-        if (is_new) text_ += std::string(definition).replace(definition.find('@'), 1, entry->second);
-        return entry->second;
-    }
-    const std::string& text() const { return text_; }
-
-private:
-    std::string prefix_, text_;
-    std::map<std::string, std::string> names_;
-};
-
-template <class Describe>
-std::string for_parameters(const Function& function, Describe describe) {
-    std::string text;
-    for (const Parameter& parameter : function.parameters) text += describe(parameter);
-    return text;
-}
-
-// Breaks a line after `separator`, so that it fits the page.
-std::string wrapped(std::string line, std::string_view separator, std::string_view indent) {
-    std::string text;
-    while (line.size() > line_width) {
-        const size_t end = line.rfind(separator, line_width - separator.size()) + separator.size();
-        text += line.substr(0, end - 1) + "\n";
-        line = std::string(indent) + line.substr(end);
-    }
-    return text + line + "\n";
-}
 
 std::string prototype(const Function& function) {
     return fmt::format("rocblas_status {}(rocblas_handle handle{})", function.name,
@@ -134,21 +96,14 @@ std::span<const Function> all_functions() {{ return function_table; }}
 
 // The functions of one statement and form share the code that fills the Call, so an entry point only passes on.
 std::string filler(const Function& function) {
-    const std::string parameters = for_parameters(function, [](const Parameter& p) {
-        return fmt::format(", {} {}", p.field == "data" ? "const void*" : "i64", p.name);
-    });
-    std::string body = for_parameters(function, [](const Parameter& p) {
-        return fmt::format(
-            fmt::runtime(p.field == "data" ? "    call.{} = const_cast<void*>({});\n" : "    call.{} = {};\n"),
-            p.member(), p.name);
-    });
+    std::string body = call_assignments(function);
     if (function.implemented != "true") {
         body += fmt::format("    if (!api::{}(call)) return rocblas_status_not_implemented;\n", function.implemented);
     }
     return fmt::format(
         "[[gnu::noinline]] rocblas_status @(rocblas_handle handle{}, int index) {{\n    Call call;\n{}"
         "    return dispatch(handle, function_table[index], api::{}, call);\n}}\n",
-        parameters, body, function.routine);
+        untyped_parameters(function), body, function.routine);
 }
 
 std::string entry_points(const Functions& functions) {
@@ -210,17 +165,22 @@ Thunk thunk_of(const Function& function) {{ return thunks[&function - all_functi
                        definitions, rows);
 }
 
+std::string read(const std::filesystem::path& path) {
+    std::ostringstream text;
+    if (!(text << std::ifstream(path).rdbuf())) throw std::runtime_error("cannot read " + path.string());
+    return text.str();
+}
+
 // An unchanged file keeps its time, so that what includes it is not rebuilt.
 void write(const std::filesystem::path& path, const std::string& body) {
-    const std::string text = "/* Generated from the statements in anyBLAS's library/interface. */\n" + body;
-    std::ostringstream old;
-    old << std::ifstream(path).rdbuf();
-    if (old.str() == text) return;
+    const std::string origin = "Generated from the statements in anyBLAS's library/interface.";
+    const std::string text = (path.extension() == ".f90" ? "! " + origin + "\n" : "/* " + origin + " */\n") + body;
+    if (std::filesystem::exists(path) && read(path) == text) return;
     std::filesystem::create_directories(path.parent_path());
     if (!(std::ofstream(path) << text << std::flush)) throw std::runtime_error("cannot write " + path.string());
 }
 
-void generate(const std::filesystem::path& directory, const Functions& functions) {
+void write_all(const std::filesystem::path& directory, const std::filesystem::path& headers, const Functions& functions) {
     write(directory / "include/rocblas/internal/rocblas-functions.h",
           header(functions, "functions", "ROCBLAS_FUNCTIONS_H"));
     write(directory / "include/rocblas/internal/rocblas-beta.h", header(functions, "beta", "ROCBLAS_BETA_H"));
@@ -228,6 +188,16 @@ void generate(const std::filesystem::path& directory, const Functions& functions
     write(directory / "functions.cpp", function_table(functions));
     write(directory / "entry_points.cpp", entry_points(functions));
     write(directory / "thunks.cpp", thunks(functions));
+    write(directory / "netlib_entry_points.cpp", netlib_entry_points(functions));
+
+    const std::filesystem::path written = headers / "rocblas/internal", made = directory / "include/rocblas/internal";
+    write(directory / "include/rocblas/rocblas_module.f90",
+          fortran_module("rocblas_enums", "", read(written / "rocblas-types.h")) +
+              fortran_module("rocblas", "rocblas_enums",
+                             read(written / "rocblas-auxiliary.h") + read(made / "rocblas-functions.h") +
+                                 read(made / "rocblas-beta.h")));
+    write(directory / "include/anyblas/anyblas_module.f90",
+          fortran_module("anyblas", "rocblas", read(headers / "anyblas/anyblas.h")));
 }
 
 }  // namespace
@@ -235,10 +205,10 @@ void generate(const std::filesystem::path& directory, const Functions& functions
 
 int main(int argc, char** argv) try {
     using namespace anyblas::interface;
-    if (argc < 3) throw std::runtime_error("usage: anyblas-interface OUTPUT_DIRECTORY FILE.yaml...");
+    if (argc < 4) throw std::runtime_error("usage: anyblas-interface OUTPUT_DIRECTORY INCLUDE_DIRECTORY FILE.yaml...");
     Functions functions;
-    for (int i = 2; i < argc; ++i) std::ranges::move(read_functions(argv[i]), std::back_inserter(functions));
-    generate(argv[1], functions);
+    for (int i = 3; i < argc; ++i) std::ranges::move(read_functions(argv[i]), std::back_inserter(functions));
+    write_all(argv[1], argv[2], functions);
     return 0;
 } catch (const std::exception& error) {
     std::fputs(error.what(), stderr);

@@ -73,7 +73,7 @@ constexpr Form forms[] = {
 };
 
 constexpr std::string_view keys[] = {"doc",     "args",  "types",  "forms",           "name",
-                                     "routine", "bench", "header", "checks_in_query", "implemented"};
+                                     "routine", "bench", "header", "checks_in_query", "implemented", "netlib", "netlib_name"};
 
 template <class Entry, size_t N>
 const Entry& look_up(const Entry (&table)[N], std::string_view word, std::string_view what) {
@@ -247,7 +247,10 @@ void expand(const std::string& key, const YAML::Node& node, std::vector<Function
 
     for (const std::string& variant : common.is_ex ? std::vector<std::string>{""} : split(text("types", ""), ' ')) {
         const size_t equals = variant.find('=');
-        const std::string name = substitute(text("name", "?" + stem), '?', variant.substr(0, equals));
+        const std::string prefix = variant.substr(0, equals), pattern = text("name", "?" + stem);
+        const std::string name = substitute(pattern, '?', prefix);
+        const bool is_in_netlib =
+            text("netlib", "") == "all" || std::ranges::count(split(text("netlib", ""), ' '), prefix) > 0;
         common.types = equals == std::string::npos ? variant : variant.substr(equals + 1);
         for (const std::string& form_word : form_words) {
             const Form& form = look_up(forms, form_word, "form");
@@ -259,6 +262,9 @@ void expand(const std::string& key, const YAML::Node& node, std::vector<Function
                 function.doc = text("doc", "") + std::string(function.bench.empty() ? "" : form.doc);
                 function.form = form_word;
                 function.is_64 = is_64;
+                if (is_in_netlib && form_word == "plain" && !is_64) {
+                    function.netlib_name = substitute(substitute(text("netlib_name", pattern), '?', prefix), '*', "");
+                }
                 ArgumentReader(function).read(joined(node["args"]));
             }
         }

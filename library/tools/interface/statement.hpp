@@ -21,6 +21,7 @@ struct Parameter {
 
 struct Function {
     std::string name, statement, routine, bench, doc, types, form, header;
+    std::string netlib_name;  // "dgemm"; empty if libblas.so.3 does not have it
     std::string implemented;  // "true", "false" or a predicate
     bool is_64 = false, is_ex = false, checks_in_query = false;
     std::vector<Parameter> parameters;

@@ -1,0 +1,49 @@
+#!/usr/bin/env bash
+# Runs netlib's own testers, as Debian's libblas-test ships them, on our libblas.so.3.
+# Usage: check-netlib.sh LIBRARY_DIRECTORY TESTER_DIRECTORY LEVELS PRECISIONS, such as "1 2 3" "s d c z"
+set -euo pipefail
+export LC_ALL=C LD_LIBRARY_PATH=$1
+testers=$2 levels=$3 precisions=$4
+[[ -x $testers/xblat1s ]] || { echo "netlib's testers are not installed" && exit 1; }
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$work"
+
+libraries=$(ldd "$testers/xblat1s")
+[[ $libraries == *"$1/libblas.so.3"* ]] || { echo "the testers load another BLAS: $libraries" && exit 1; }
+
+passes=0
+# The testers exit with 0 whatever they find, so their reports are read. Anything on stderr is a warning of ours.
+# run TESTER INPUT REPORT PASSES_PER_ROUTINE
+run() {
+    "$testers/$1" <"$2" >stdout 2>stderr
+    local found expected
+    found=$(grep -cE 'PASSED|- PASS -' "$3" || true)
+    if [[ $2 == /dev/null ]]; then
+        expected=$(grep -c 'Test of subprogram' "$3")
+    else
+        expected=$(($4 * $(grep -c 'PUT F FOR NO TEST' "$2")))
+    fi
+    if ((found != expected)) || grep -E 'FAIL|FATAL|SUSPECT|\*\*\*' "$3" stdout || grep anyBLAS stderr; then
+        cat "$3" stderr
+        echo "$1: $found of $expected tests passed" && exit 1
+    fi
+    ((passes += found))
+}
+
+for p in $precisions; do
+    for level in $levels; do
+        if ((level == 1)); then
+            run "xblat1$p" /dev/null stdout
+            run "x${p}cblat1" /dev/null stdout
+        else
+            run "xblat$level$p" "$testers/${p}blat$level.in" "${p}blat$level.out" 2 # error exits, computation
+            run "x${p}cblat$level" "$testers/${p}in$level" stdout 3                 # and a second layout
+        fi
+    done
+done
+echo "$passes tests passed"
+
+missing=$(comm -23 <(nm -D --defined-only --format=just-symbols "$testers/libblas.so.3" | sort) \
+    <(nm -D --defined-only --format=just-symbols "$1/libblas.so.3" | sort))
+[[ -z $missing ]] || { echo "netlib's library has these and ours does not: $missing" && exit 1; }
