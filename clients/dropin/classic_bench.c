@@ -22,8 +22,8 @@ static double seconds(void) {
 }
 
 static void triangular(enum Routine which) {
-    (which == dtrmm ? cblas_dtrmm : cblas_dtrsm)(CblasColMajor, CblasLeft, CblasLower, CblasNoTrans, CblasUnit, n, n, 1, a,
-                                                 n, c, n);
+    (which == dtrmm ? cblas_dtrmm : cblas_dtrsm)(CblasColMajor, CblasLeft, CblasLower, CblasNoTrans, CblasUnit, n, n, 1,
+                                                 a, n, c, n);
 }
 
 static void call(void) {
@@ -86,7 +86,8 @@ static int measure(void) {
             ++round;
         }
     }
-    printf("%s %d: %.3f us (first call %.0f us) %s\n", names[routine], n, 1e6 * best, 1e6 * first, right ? "right" : "WRONG");
+    printf("%s %d: %.3f us (first call %.0f us) %s\n", names[routine], n, 1e6 * best, 1e6 * first,
+           right ? "right" : "WRONG");
     free(a);
     free(single_a);
     return right;

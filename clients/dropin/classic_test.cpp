@@ -22,7 +22,8 @@ struct Matrix {
     int rows, cols, ld;
     std::vector<double> values;
 
-    Matrix(int rows, int cols, int seed) : rows(rows), cols(cols), ld(rows + 1), values(size_t{1} * ld * cols, untouched) {
+    Matrix(int rows, int cols, int seed)
+        : rows(rows), cols(cols), ld(rows + 1), values(size_t{1} * ld * cols, untouched) {
         for (int j = 0; j < cols; ++j) {
             for (int i = 0; i < rows; ++i) at(i, j) = (i * 7 + j * 3 + i * j + seed) % 5 - 2;
         }
@@ -50,7 +51,8 @@ bool multiplies_rightly(int m, int n, int k, double beta = 2) {
     Matrix a(m, k, 1), b(n, k, 2), c(m, n, 3);
     const Matrix expected = product(a, b, beta, c);
     if (beta == 0) c.at(m / 2, n / 2) = NAN;
-    cblas_dgemm(CblasColMajor, CblasNoTrans, CblasTrans, m, n, k, 1, a.data(), a.ld, b.data(), b.ld, beta, c.data(), c.ld);
+    cblas_dgemm(CblasColMajor, CblasNoTrans, CblasTrans, m, n, k, 1, a.data(), a.ld, b.data(), b.ld, beta, c.data(),
+                c.ld);
     return c.values == expected.values;
 }
 
@@ -82,7 +84,8 @@ TEST(errors, are_reported_in_netlibs_words_and_change_nothing) {
               "Parameter 3 to routine cblas_dgemv was incorrect\n");
     EXPECT_EQ(stderr_of([&] { cblas_dgemv(CblasRowMajor, CblasNoTrans, 2, 2, 1, values, 2, nullptr, 1, 0, y, 1); }),
               "Parameter 8 to routine cblas_dgemv was incorrect\n");
-    EXPECT_EQ(stderr_of([&] { cblas_daxpy(2, 1, nullptr, 1, y, 1); }), "Parameter 3 to routine cblas_daxpy was incorrect\n");
+    EXPECT_EQ(stderr_of([&] { cblas_daxpy(2, 1, nullptr, 1, y, 1); }),
+              "Parameter 3 to routine cblas_daxpy was incorrect\n");
     EXPECT_THAT(y, testing::ElementsAre(5, 6));
 }
 
@@ -114,9 +117,11 @@ TEST(floating_point, ordinary_calls_raise_no_exception) {
         Matrix a(n, n, 1), b(n, n, 2), c(n, n, 3);
         for (int i = 0; i < n; ++i) a.at(i, i) = 4 * n;
         std::feclearexcept(FE_ALL_EXCEPT);
-        cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasTrans, n, n, n, 1, a.data(), a.ld, b.data(), b.ld, 0, c.data(), c.ld);
+        cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasTrans, n, n, n, 1, a.data(), a.ld, b.data(), b.ld, 0, c.data(),
+                    c.ld);
         cblas_dsyrk(CblasColMajor, CblasUpper, CblasTrans, n, n, 1, a.data(), a.ld, 1, c.data(), c.ld);
-        cblas_dtrsm(CblasColMajor, CblasLeft, CblasLower, CblasNoTrans, CblasNonUnit, n, n, 1, a.data(), a.ld, c.data(), c.ld);
+        cblas_dtrsm(CblasColMajor, CblasLeft, CblasLower, CblasNoTrans, CblasNonUnit, n, n, 1, a.data(), a.ld, c.data(),
+                    c.ld);
         cblas_dgemv(CblasColMajor, CblasTrans, n, n, 1, a.data(), a.ld, b.data(), 1, 0, c.data(), 1);
         cblas_ddot(n, a.data(), 1, b.data(), 1);
         cblas_dnrm2(n, a.data(), 1);
@@ -132,10 +137,12 @@ TEST(threads, compute_side_by_side_and_a_fork_among_them_works) {
     for (std::thread& thread : threads) {
         thread = std::thread([&] {
             // A new thread for each call, so that handles are made and kernels chosen all the time.
-            for (int i = 0; !stop; ++i) std::thread([&] { wrong += !multiplies_rightly(1 + i % 9, 1 + i % 7, 3); }).join();
+            for (int i = 0; !stop; ++i)
+                std::thread([&] { wrong += !multiplies_rightly(1 + i % 9, 1 + i % 7, 3); }).join();
         });
     }
-    for (int i = 0; i < 50 && !HasFailure(); ++i) EXPECT_TRUE(holds_in_child([] { return multiplies_rightly(40, 50, 60); }));
+    for (int i = 0; i < 50 && !HasFailure(); ++i)
+        EXPECT_TRUE(holds_in_child([] { return multiplies_rightly(40, 50, 60); }));
     stop = true;
     for (std::thread& thread : threads) thread.join();
     EXPECT_EQ(wrong, 0);
@@ -154,13 +161,14 @@ TEST(level3, writes_its_output_and_nothing_else) {
             EXPECT_TRUE(c.values == expected.values);
 
             expected = product(a, b, 3, c, uplo);
-            cblas_dgemmtr(CblasColMajor, uplo, CblasNoTrans, CblasTrans, n, k, 1, a.data(), a.ld, b.data(), b.ld, 3, c.data(), c.ld);
+            cblas_dgemmtr(CblasColMajor, uplo, CblasNoTrans, CblasTrans, n, k, 1, a.data(), a.ld, b.data(), b.ld, 3,
+                          c.data(), c.ld);
             EXPECT_TRUE(c.values == expected.values);
 
             // Read by rows, the same memory holds the transposes: C^T = B A^T on the other triangle.
             expected = product(a, b, 1, c, uplo);
-            cblas_dgemmtr(CblasRowMajor, CblasUpper + CblasLower - uplo, CblasTrans, CblasNoTrans, n, k, 1, b.data(), b.ld,
-                          a.data(), a.ld, 1, c.data(), c.ld);
+            cblas_dgemmtr(CblasRowMajor, CblasUpper + CblasLower - uplo, CblasTrans, CblasNoTrans, n, k, 1, b.data(),
+                          b.ld, a.data(), a.ld, 1, c.data(), c.ld);
             EXPECT_TRUE(c.values == expected.values);
         }
     });

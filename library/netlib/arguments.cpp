@@ -82,7 +82,8 @@ Extent extent_of(const Entry& entry, const Call& call, Array Call::* matrix) {
 bool accept_arguments(const Entry& entry, Caller caller, const Call& call) {
     if (entry.shape == Shape::vectors) return true;
     if (caller == Caller::illegal_layout) return report(entry, caller, 0), false;
-    return !report_first(entry, caller, [&](const Argument& argument) { return !is_legal(entry, caller, call, argument); });
+    return !report_first(entry, caller,
+                         [&](const Argument& argument) { return !is_legal(entry, caller, call, argument); });
 }
 
 void report_null_pointer(const Entry& entry, Caller caller, const Call& call) {

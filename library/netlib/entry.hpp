@@ -31,7 +31,9 @@ enum class Caller : u8 { fortran, column_major, row_major, illegal_layout };
 // CBLAS's enums have rocBLAS's values.
 constexpr Caller caller_with(int layout) {
     constexpr int row_major = 101, column_major = 102;
-    return layout == column_major ? Caller::column_major : layout == row_major ? Caller::row_major : Caller::illegal_layout;
+    return layout == column_major ? Caller::column_major
+           : layout == row_major  ? Caller::row_major
+                                  : Caller::illegal_layout;
 }
 
 constexpr char capital(char letter) { return letter >= 'a' && letter <= 'z' ? letter - 'a' + 'A' : letter; }

@@ -9,7 +9,8 @@ namespace anyblas::netlib {
 namespace {
 
 f64 dot_in_double(Caller caller, int n, f32* x, int incx, f32* y, int incy) {
-    static const Entry entry{"DSDOT ", "cblas_dsdot", *find_function("rocblas_dot_ex"), api::dot, Shape::vectors, false};
+    thread_local const Function* const dot_ex = find_function("rocblas_dot_ex");  // a shared one would need a lock
+    const Entry entry{"DSDOT ", "cblas_dsdot", *dot_ex, api::dot, Shape::vectors, false};
     f64 result = 0;
     Call call;
     call.n = n;

@@ -127,7 +127,9 @@ bool Gpu::compute(const Entry& entry, Call call, const Transfers& transfers) {
 }
 
 void Gpu::upload(const Operand& operand) {
-    const auto send = [&](const Block& block) { device_.copy(to_device(operand, block, buffer_), handle_->context.stream); };
+    const auto send = [&](const Block& block) {
+        device_.copy(to_device(operand, block, buffer_), handle_->context.stream);
+    };
     if (operand.fill == rocblas_fill_full) return send({0, 0, operand.extent.rows, operand.extent.cols});
     for_each_panel(operand, [&](const Block& diagonal, const Block& rest) {
         send({min(diagonal.row, rest.row), diagonal.col, diagonal.rows + rest.rows, diagonal.cols});
@@ -147,7 +149,8 @@ void Gpu::download(const Operand& operand) {
     for_each_panel(operand, [&](const Block& diagonal, const Block& rest) {
         if (rest.rows > 0) device_.copy(from_device(rest), stream);
         const Copy direct = from_device(diagonal);
-        device_.copy({square.data(), direct.row_bytes, direct.from, direct.from_pitch, direct.row_bytes, direct.rows}, stream);
+        device_.copy({square.data(), direct.row_bytes, direct.from, direct.from_pitch, direct.row_bytes, direct.rows},
+                     stream);
         device_.synchronize(stream);
         for (i64 col = 0; col < diagonal.cols; ++col) {
             const bool is_upper = operand.fill == rocblas_fill_upper;

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "api/status.hpp"
+#include "runtime/fork_guard.hpp"
 #include "runtime/host_device.hpp"
 
 namespace anyblas::netlib {
@@ -45,6 +46,7 @@ std::unique_ptr<Handle> make_handle(Device& device) {
 
 Handle& host_handle() {
     if (own_handle == nullptr) [[unlikely]] {
+        const ForkGuard guard;
         own_handle = make_handle(chosen_host()).release();
         destroy_at_thread_exit(own_handle);
     }

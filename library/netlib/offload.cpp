@@ -16,9 +16,10 @@
 namespace anyblas::netlib {
 namespace {
 
-enum class Policy { automatic, explain, always, never };
+enum class Policy { unread, automatic, explain, always, never };
 
-// These are constants rather than measurements so that a call takes the same way, and gives the same bits, in every run.
+// These are constants rather than measurements so that a call takes the same way, and gives the same bits, in every
+// run.
 constexpr double link_bytes_per_microsecond = 10e3;  // pageable memory over PCIe 3 x16 or better
 constexpr double waiting_microseconds = 100;         // the copies' and the kernels' latencies
 constexpr double least_gain = 1.25;                  // the estimates are no better than this
@@ -35,6 +36,13 @@ Policy read_policy() {
     if (word == "never") return Policy::never;
     if (word != "auto") warn(fmt::format("ignoring ANYBLAS_OFFLOAD={}: use auto, explain, always or never", word));
     return Policy::automatic;
+}
+
+// Read at the first call, so that a program may still set it. A guarded static could be inherited locked by a fork.
+Policy current_policy() {
+    static constinit std::atomic<Policy> policy = Policy::unread;
+    if (policy == Policy::unread) policy = read_policy();
+    return policy;
 }
 
 // The work of a call, as a share of a GEMM's.
@@ -117,7 +125,7 @@ bool has_work(const Call& call, const Transfers& transfers) {
 }  // namespace
 
 bool offload(const Entry& entry, Handle& host, const Call& call) {
-    static const Policy policy = read_policy();
+    const Policy policy = current_policy();
     const Product product(entry, call);
     if (policy == Policy::never || product.multiply_adds() < (policy == Policy::always ? 0.5 : least_multiply_adds)) {
         return false;
@@ -125,17 +133,19 @@ bool offload(const Entry& entry, Handle& host, const Call& call) {
     const Transfers transfers(entry, call);
     // A GPU would not follow another rounding mode, on which interval arithmetic relies.
     if (!has_work(call, transfers) || std::fegetround() != FE_TONEAREST) return false;
-    if (policy == Policy::always) return SharedGpu::with_it(policy, [&](Gpu& gpu) { return gpu.run(entry, call, transfers); });
+    if (policy == Policy::always)
+        return SharedGpu::with_it(policy, [&](Gpu& gpu) { return gpu.run(entry, call, transfers); });
 
     const double on_host = product.microseconds_on(host, call.a.type);
     const double copies = waiting_microseconds + transfers.bytes_moved() / link_bytes_per_microsecond;
     if (on_host < least_host_microseconds) return false;
     std::string gpu_estimate;
     const bool has_run = on_host > least_gain * copies && SharedGpu::with_it(policy, [&](Gpu& gpu) {
-        const double on_gpu = product.microseconds_on(gpu.handle(), call.a.type);
-        gpu_estimate = fmt::format(", {} {:.1f}", gpu.handle().context.device().info().id, on_gpu / 1e3);
-        return on_host > least_gain * (copies + on_gpu) && gpu.run(entry, call, transfers);
-    });
+                             const double on_gpu = product.microseconds_on(gpu.handle(), call.a.type);
+                             gpu_estimate =
+                                 fmt::format(", {} {:.1f}", gpu.handle().context.device().info().id, on_gpu / 1e3);
+                             return on_host > least_gain * (copies + on_gpu) && gpu.run(entry, call, transfers);
+                         });
     if (policy == Policy::explain) {
         warn(fmt::format("{} {} x {} x {} ran on the {}; expected ms: host {:.1f}, copies {:.1f}{}",
                          entry.cblas_name + std::string_view("cblas_").size(), product.m, product.n, product.k,

@@ -59,11 +59,16 @@ struct Declaration {
 
 Text fortran_type(Text type) {
     static const std::map<Text, Text> types = {
-        {"rocblas_handle", "type(c_ptr)"},        {"hipStream_t", "type(c_ptr)"},
-        {"hipEvent_t", "type(c_ptr)"},            {"int64_t", "integer(c_int64_t)"},
-        {"rocblas_stride", "integer(c_int64_t)"}, {"size_t", "integer(c_size_t)"},
-        {"bool", "logical(c_bool)"},              {"int", "integer(c_int)"},
-        {"int32_t", "integer(c_int)"},            {"uint32_t", "integer(c_int)"},
+        {"rocblas_handle", "type(c_ptr)"},
+        {"hipStream_t", "type(c_ptr)"},
+        {"hipEvent_t", "type(c_ptr)"},
+        {"int64_t", "integer(c_int64_t)"},
+        {"rocblas_stride", "integer(c_int64_t)"},
+        {"size_t", "integer(c_size_t)"},
+        {"bool", "logical(c_bool)"},
+        {"int", "integer(c_int)"},
+        {"int32_t", "integer(c_int)"},
+        {"uint32_t", "integer(c_int)"},
     };
     if (type.find('*') != Text::npos) return "type(c_ptr)";
     if (const auto known = types.find(type); known != types.end()) return known->second;
@@ -80,7 +85,8 @@ std::string statement(const std::string& line) {
 
 std::string enumeration(Text definition) {
     std::string text = "  enum, bind(c)\n";
-    for (const Text constant : items_after(definition, '{', ',')) text += fmt::format("    enumerator :: {}\n", constant);
+    for (const Text constant : items_after(definition, '{', ','))
+        text += fmt::format("    enumerator :: {}\n", constant);
     return text + "  end enum\n";
 }
 
@@ -110,8 +116,9 @@ std::string procedure(Text prototype) {
     }
     const Text kind = has_result ? "function" : "subroutine";
     return statement(fmt::format("    {} {}({}) &", kind, function.name, names)) +
-           fmt::format("        bind(c, name='{}')\n      use, intrinsic :: iso_c_binding\n      implicit none\n{}    end {}\n",
-                       function.name, declarations, kind);
+           fmt::format(
+               "        bind(c, name='{}')\n      use, intrinsic :: iso_c_binding\n      implicit none\n{}    end {}\n",
+               function.name, declarations, kind);
 }
 
 }  // namespace

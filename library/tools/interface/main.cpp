@@ -180,7 +180,8 @@ void write(const std::filesystem::path& path, const std::string& body) {
     if (!(std::ofstream(path) << text << std::flush)) throw std::runtime_error("cannot write " + path.string());
 }
 
-void write_all(const std::filesystem::path& directory, const std::filesystem::path& headers, const Functions& functions) {
+void write_all(const std::filesystem::path& directory, const std::filesystem::path& headers,
+               const Functions& functions) {
     write(directory / "include/rocblas/internal/rocblas-functions.h",
           header(functions, "functions", "ROCBLAS_FUNCTIONS_H"));
     write(directory / "include/rocblas/internal/rocblas-beta.h", header(functions, "beta", "ROCBLAS_BETA_H"));

@@ -60,10 +60,12 @@ public:
         const bool has_short_path = !has_layout() && find(function_, "n") && !find(function_, "param");
         return fmt::format(
             "inline void run_{0}(Caller caller{1}) {{\n{2}"
-            "    static constexpr Entry entry{{\"{3:<6}\", \"cblas_{0}\", function_table[{4}], api::{5}, Shape::{6}, {7}}};\n"
+            "    static constexpr Entry entry{{\"{3:<6}\", \"cblas_{0}\", function_table[{4}], api::{5}, Shape::{6}, "
+            "{7}}};\n"
             "    {8}(entry, caller{9});\n}}\n",
             name_, parameters,
-            has_short_path ? fmt::format("    if (short_vector::{}({})) return;\n", function_.routine, names.substr(2)) : "",
+            has_short_path ? fmt::format("    if (short_vector::{}({})) return;\n", function_.routine, names.substr(2))
+                           : "",
             fortran_name, index_, function_.routine, shape_of(function_),
             function_.routine.starts_with('h') || function_.routine == "gerc", fillers.name_of(filler), names);
     }
@@ -72,7 +74,7 @@ public:
         if (!result_) return storing(Language::fortran, name_ + "_") + storing(Language::c, "cblas_" + name_);
         const std::string_view type = element_of(*result_);
         return returning(Language::fortran, name_ + "_", type, "result") + storing(Language::fortran, name_ + "sub_") +
-               (type == "i32"            ? returning(Language::c, "cblas_" + name_, "u64", "max(result - 1, 0)")
+               (type == "i32"           ? returning(Language::c, "cblas_" + name_, "u64", "max(result - 1, 0)")
                 : type.starts_with('c') ? storing(Language::c, "cblas_" + name_ + "_sub")
                                         : returning(Language::c, "cblas_" + name_, type, "result"));
     }
@@ -87,8 +89,8 @@ private:
 
     std::string returning(Language language, const std::string& symbol, std::string_view type,
                           std::string_view value) const {
-        return fmt::format("ROCBLAS_EXPORT {} {}({}) {{\n    {} result{{}};\n    {};\n    return {};\n}}\n", type, symbol,
-                           parameters(language, false), element_of(*result_), call(language, "&result"), value);
+        return fmt::format("ROCBLAS_EXPORT {} {}({}) {{\n    {} result{{}};\n    {};\n    return {};\n}}\n", type,
+                           symbol, parameters(language, false), element_of(*result_), call(language, "&result"), value);
     }
 
     // Fortran's hidden lengths of strings come last, and are not needed.
@@ -96,7 +98,7 @@ private:
         const std::string list = for_parameters(function_, [&](const Parameter& p) -> std::string {
             if (is_separate_output(p) || (&p == result_ && !with_result)) return "";
             const bool is_value = language == Language::c && is_value_in_c(p);
-            const std::string_view type = p.field == "data"                                 ? element_of(p)
+            const std::string_view type = p.field == "data"                               ? element_of(p)
                                           : language == Language::fortran && is_letter(p) ? "char"
                                                                                           : "int";
             return fmt::format(", {}{} {}", type, is_value ? "" : "*", p.name);

@@ -72,8 +72,8 @@ constexpr Form forms[] = {
     {"strided", "_strided_batched", " For each entry of a batch, a stride of elements apart."},
 };
 
-constexpr std::string_view keys[] = {"doc",     "args",  "types",  "forms",           "name",
-                                     "routine", "bench", "header", "checks_in_query", "implemented", "netlib", "netlib_name"};
+constexpr std::string_view keys[] = {"doc",   "args",   "types",           "forms",       "name",   "routine",
+                                     "bench", "header", "checks_in_query", "implemented", "netlib", "netlib_name"};
 
 template <class Entry, size_t N>
 const Entry& look_up(const Entry (&table)[N], std::string_view word, std::string_view what) {
