@@ -13,6 +13,7 @@ Usage: ./install.sh [options]
   -a, --architecture LIST  GPU ISAs to build for: "gfx1010;sm_90", all or none (default: this machine's)
       --bench              build the clients, then time one GEMM and check its result
       --test               build the tests and run them
+      --report             build the tests, then test, tune and time this machine's GPU, and write a report
       --build-dir DIR      where to build (default build/release)
   -h, --help
 
@@ -29,10 +30,10 @@ source_dir=$(cd "$(dirname "$0")" && pwd)
 build_dir=$source_dir/build/release
 prefix=/usr/local
 targets=
-dependencies=OFF clients=OFF install=OFF bench=OFF tests=OFF
+dependencies=OFF clients=OFF install=OFF bench=OFF tests=OFF run_tests=OFF report=OFF
 
 options=$(getopt -n install.sh -o dcia:h \
-    -l dependencies,clients,install,prefix:,architecture:,bench,test,build-dir:,help -- "$@") || fail "see --help"
+    -l dependencies,clients,install,prefix:,architecture:,bench,test,report,build-dir:,help -- "$@") || fail "see --help"
 eval "set -- $options"
 while [[ $1 != -- ]]; do
     case $1 in
@@ -42,7 +43,8 @@ while [[ $1 != -- ]]; do
         --prefix) prefix=$(realpath -m "$2") && shift ;;
         -a | --architecture) targets=$2 && shift ;;
         --bench) bench=ON clients=ON ;;
-        --test) tests=ON clients=ON ;;
+        --test) run_tests=ON tests=ON clients=ON ;;
+        --report) report=ON tests=ON clients=ON ;;
         --build-dir) build_dir=$(realpath -m "$2") && shift ;;
         -h | --help) usage && exit ;;
     esac
@@ -97,7 +99,8 @@ cmake -S "$source_dir" -B "$build_dir" -G Ninja -DCMAKE_BUILD_TYPE=Release -DCMA
     -DANYBLAS_TARGETS="$targets" -DANYBLAS_BUILD_CLIENTS=$clients -DANYBLAS_BUILD_TESTS=$tests
 cmake --build "$build_dir"
 
-[[ $tests == OFF ]] || ctest --test-dir "$build_dir" -j "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" --output-on-failure --no-tests=error
+[[ $run_tests == OFF ]] || ctest --test-dir "$build_dir" -j "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" --output-on-failure --no-tests=error
 [[ $bench == OFF ]] ||
     "$build_dir/bin/anyblas-bench" -f gemm -r f32_r -m 2048 -n 2048 -k 2048 --lda 2048 --ldb 2048 --ldc 2048 -v 1
 [[ $install == OFF ]] || cmake --install "$build_dir"
+[[ $report == OFF ]] || "$build_dir/bin/anyblas-report"

@@ -9,6 +9,7 @@ set(hot_sources check nonlinear operands peer reference timing values)
 list(TRANSFORM hot_sources REPLACE ".+" ${CMAKE_CURRENT_SOURCE_DIR}/common/\\0.cpp)
 file(GLOB cold_sources CONFIGURE_DEPENDS common/*.cpp)
 list(REMOVE_ITEM cold_sources ${hot_sources})
+list(APPEND cold_sources ${PROJECT_SOURCE_DIR}/library/src/runtime/shared_library.cpp)
 
 add_library(anyblas_clients_cold OBJECT ${cold_sources})
 target_include_directories(anyblas_clients_cold SYSTEM PRIVATE ${CLI11_INCLUDE_DIR})

@@ -14,9 +14,6 @@ namespace {
 
 enum ExitCode { success = 0, failed_call = 1, usage_error = 2 };
 
-// Past this many terms, a rounding error bound is too wide to notice a few of them missing.
-constexpr i64 longest_sum_checked_by_bound = 16384;
-
 struct Settings {
     std::string peer_library, csv_output;
     bool peer = false, list = false;
@@ -48,17 +45,6 @@ void protect_from_logging(const std::string& path) {
         const char* log = std::getenv(fmt::format("ROCBLAS_LOG_{}PATH", kind).c_str());
         std::error_code ignored;
         if (log && std::filesystem::equivalent(log, path, ignored)) unsetenv("ROCBLAS_LAYER");
-    }
-}
-
-void configure_handle(rocblas_handle handle, const RunOptions& run) {
-    require(rocblas_set_atomics_mode(handle,
-                                     run.atomics_not_allowed ? rocblas_atomics_not_allowed : rocblas_atomics_allowed),
-            "rocblas_set_atomics_mode");
-    require(rocblas_set_math_mode(handle, run.math_mode == 0 ? rocblas_default_math : rocblas_xf32_xdl_math_op),
-            "rocblas_set_math_mode");
-    if (run.workspace > 0 || rocblas_is_user_managing_device_memory(handle)) {
-        require(rocblas_set_device_memory_size(handle, run.workspace), "rocblas_set_device_memory_size");
     }
 }
 

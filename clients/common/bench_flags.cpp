@@ -6,6 +6,7 @@
 #include <stdexcept>
 
 #include "common/routines.hpp"
+#include "common/session.hpp"
 
 namespace anyblas::clients {
 namespace {
@@ -75,6 +76,17 @@ void check_size(const Model& model) {
 }
 
 }  // namespace
+
+void configure_handle(rocblas_handle handle, const RunOptions& run) {
+    require(rocblas_set_atomics_mode(handle,
+                                     run.atomics_not_allowed ? rocblas_atomics_not_allowed : rocblas_atomics_allowed),
+            "rocblas_set_atomics_mode");
+    require(rocblas_set_math_mode(handle, run.math_mode == 0 ? rocblas_default_math : rocblas_xf32_xdl_math_op),
+            "rocblas_set_math_mode");
+    if (run.workspace > 0 || rocblas_is_user_managing_device_memory(handle)) {
+        require(rocblas_set_device_memory_size(handle, run.workspace), "rocblas_set_device_memory_size");
+    }
+}
 
 void BenchFlags::reset(const RunOptions& defaults, bool is_yaml) {
     run_ = defaults;

@@ -17,6 +17,9 @@ struct RunOptions {
     bool atomics_not_allowed = false, log_function_name = false, log_datatype = false;
 };
 
+// Sets the modes and the workspace.
+void configure_handle(rocblas_handle handle, const RunOptions& run);
+
 class BenchFlags {
 public:
     // Adds the flags to a command line, which must outlive this.

@@ -10,7 +10,18 @@ namespace anyblas::clients {
 namespace {
 
 // What a sampled check may cost, over all entries.
-constexpr i64 most_gathered = 4'000'000, most_compared = 70'000, most_entries = 12;
+struct Effort {
+    i64 most_gathered = 4'000'000, most_compared = 70'000;
+    i64 most_cols = most_compared;  // each is a copy from the device
+};
+constexpr i64 most_entries = 12;
+
+// Some elements of one entry, and what an equation says that they should be.
+struct Sample {
+    const Equation* equation = nullptr;
+    Grid grid;
+    Sums expected;
+};
 
 bool are_small_integers(const Operands& operands) {
     const Data data = operands.source().data;
@@ -20,21 +31,29 @@ bool are_small_integers(const Operands& operands) {
            });
 }
 
-void check_entry(Operands& operands, const Equation& equation, i64 entry, i64 entries, Random& random,
-                 Verdict& verdict) {
-    const Model& model = operands.model();
-    const Operand& written = operands[equation.written()];
-    const Shape& shape = written.use().shape;
-    const i64 depth = model.depth();
-    i64 rows = shape.rows, cols = shape.cols;
-    while (operands.placement() == Placement::periodic && std::max(rows, cols) > 4 &&
-           ((rows + cols) * depth * entries > most_gathered || rows * cols * entries > most_compared)) {
+Sample draw_sample(Operands& operands, const Equation& equation, i64 entry, i64 entries, const Effort& effort,
+                   Random& random, Verdict& verdict) {
+    const Shape& shape = operands[equation.written()].use().shape;
+    const i64 depth = operands.model().depth();
+    const bool is_sampled = operands.placement() == Placement::periodic;
+    i64 rows = shape.rows, cols = is_sampled ? std::min(shape.cols, effort.most_cols) : shape.cols;
+    while (is_sampled && std::max(rows, cols) > 4 &&
+           ((rows + cols) * depth * entries > effort.most_gathered || rows * cols * entries > effort.most_compared)) {
         i64& larger = rows > cols ? rows : cols;
         larger = larger * 3 / 4;
     }
     const Grid grid{entry, sample(shape.rows, rows, random), sample(shape.cols, cols, random)};
-    const Sums actual = evaluate(operands, {equation.outcome}, grid, verdict);
-    const Sums expected = evaluate(operands, equation.terms, grid, verdict);
+    return {&equation, grid, evaluate(operands, equation.terms, grid, verdict)};
+}
+
+void compare_sample(Operands& operands, const Sample& drawn, Verdict& verdict) {
+    const Model& model = operands.model();
+    const Equation& equation = *drawn.equation;
+    const Grid& grid = drawn.grid;
+    const Operand& written = operands[equation.written()];
+    const Shape& shape = written.use().shape;
+    const i64 depth = model.depth(), entry = grid.entry;
+    const Sums &expected = drawn.expected, actual = evaluate(operands, {equation.outcome}, grid, verdict);
 
     const bool is_solve = equation.outcome.right.has_value();
     const bool are_integers = !is_solve && are_small_integers(operands);
@@ -118,13 +137,47 @@ Verdict check(Operands& operands) {
     const std::vector<i64> entries = sample_entries(operands, random);
     for (const Equation& equation : model.equations) {
         for (const i64 entry : entries) {
-            if (verdict.is_right()) check_entry(operands, equation, entry, std::ssize(entries), random, verdict);
+            if (!verdict.is_right()) break;
+            compare_sample(operands, draw_sample(operands, equation, entry, std::ssize(entries), {}, random, verdict),
+                           verdict);
         }
     }
     for (const Operand& operand : operands.all()) {
         if (verdict.is_right() && operands.placement() != Placement::periodic) verdict.failure = operand.stray_write();
     }
     return verdict;
+}
+
+std::function<Verdict()> spot_checker(Operands& operands) {
+    constexpr Effort effort{.most_gathered = 300'000, .most_compared = 600, .most_cols = 8};
+    constexpr i64 most_sampled_entries = 3;
+    const Model& model = operands.model();
+    Random random(operands.source().seed);
+    Verdict unused;
+    std::vector<Sample> samples;
+    const std::vector<i64> entries = sample(operands.source().call.batch, most_sampled_entries, random);
+    for (const Equation& equation : model.equations) {
+        for (const i64 entry : entries) {
+            samples.push_back(draw_sample(operands, equation, entry, std::ssize(entries), effort, random, unused));
+        }
+    }
+    return [&operands, &model, samples, approved = std::vector<char>()]() mutable -> Verdict {
+        for (Operand& operand : operands.all()) {
+            if (operand.use().is_written) operand.reset();
+        }
+        if (const rocblas_status status = operands.run(); status != rocblas_status_success) {
+            return {rocblas_status_to_string(status)};
+        }
+        Verdict verdict;
+        for (const Sample& drawn : samples) compare_sample(operands, drawn, verdict);
+        if (!model.custom_check) return verdict;
+        // A reduction's reference takes long, and results that have been found right need none.
+        const std::vector<char> results = model.find(&Call::result) ? operands[&Call::result].contents() : approved;
+        if (!approved.empty() && results == approved) return verdict;
+        verdict = model.custom_check(operands);
+        if (verdict.is_right()) approved = results;
+        return verdict;
+    };
 }
 
 std::string find_other_than(Operands& operands, Slot slot, Value expected) {

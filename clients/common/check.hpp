@@ -5,6 +5,9 @@
 
 namespace anyblas::clients {
 
+// Past this many terms, a rounding error bound is too wide to notice a few of them missing.
+inline constexpr i64 longest_sum_checked_by_bound = 16384;
+
 struct Verdict {
     std::string failure;  // empty if the results are right
     // Sums of squares over the elements that were compared.
@@ -32,6 +35,9 @@ private:
 Verdict check(Operands& operands);
 // Resets the operands, calls the library and checks it.
 Verdict run_and_check(Operands& operands);
+// Like run_and_check on periodic operands, but on a small sample whose reference is computed once. It is cheap enough
+// to try every kernel that can run a call.
+std::function<Verdict()> spot_checker(Operands& operands);
 // Describes the first element of the whole operand that differs from `expected`; empty if there is none.
 std::string find_other_than(Operands& operands, Slot slot, Value expected);
 

@@ -102,7 +102,7 @@ public:
     DryCall(const DryCall&) = delete;
     DryCall& operator=(const DryCall&) = delete;
 
-    // The handle must be in host pointer mode.
+    // For either pointer mode, since a dry run reads no scalar on a device.
     Call call;
 
 private:

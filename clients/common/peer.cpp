@@ -8,13 +8,14 @@
 #include <tuple>
 
 #include "common/routines.hpp"
+#include "runtime/shared_library.hpp"
 
 namespace anyblas::clients {
 namespace {
 
 // The peers take rocBLAS's arguments in rocBLAS's order, all of them integers or pointers. On 64-bit Linux each is
 // passed in one word and surplus words are ignored, so one call serves every function.
-using Words = std::array<u64, 24>;
+using Words = std::array<u64, 32>;
 
 template <class Result>
 Result call_with(void* function, const Words& words) {
@@ -24,22 +25,40 @@ Result call_with(void* function, const Words& words) {
 
 u64 word(const void* pointer) { return reinterpret_cast<u64>(pointer); }
 
+[[noreturn]] void fail(const std::string& symbol, int status) {
+    throw std::runtime_error(fmt::format("{} returned status {}", symbol, status));
+}
+
+// `calls` has the arguments for each copy of the operands.
+Caller caller_of(void* entry, const std::string& symbol, std::vector<Words> calls) {
+    return [entry, symbol, calls = std::move(calls)](size_t copy) {
+        if (const int status = call_with<int>(entry, calls[copy])) fail(symbol, status);
+    };
+}
+
 struct Library {
     std::string name;
     void* handle = nullptr;  // never closed: the library's threads and exit handlers outlive us
 
-    explicit Library(const std::vector<std::string>& names) {
+    explicit Library(const std::vector<std::string>& names, int flags = 0) {
         std::string errors;
         for (const std::string& candidate : names) {
             name = candidate;
-            handle = dlopen(name.c_str(), RTLD_NOW | RTLD_LOCAL);
-            if (handle != nullptr) return;
-            errors += fmt::format("\n  {}", dlerror());
+            handle = dlopen(name.c_str(), RTLD_NOW | RTLD_LOCAL | flags);
+            if (handle != nullptr && find("anyblas_private_device") == nullptr) return;
+            errors += fmt::format("\n  {}", handle ? name + " is anyBLAS itself" : dlerror());
         }
         throw std::runtime_error("cannot open the peer; --peer-library names its file" + errors);
     }
 
     void* find(const std::string& symbol) const { return dlsym(handle, symbol.c_str()); }
+
+    // Throws unless it returns the status 0.
+    void call(const std::string& symbol, const Words& words) const {
+        void* entry = find(symbol);
+        if (!entry) throw std::runtime_error(fmt::format("{} has no {}", name, symbol));
+        if (const int status = call_with<int>(entry, words)) fail(symbol, status);
+    }
 };
 
 // "sgemm" of rocblas_sgemm_batched_64, and "gemm" of rocblas_gemm_ex.
@@ -56,14 +75,14 @@ bool is_gemm_ex_extra(const Argument& argument) {
 class Cublas final : public Peer {
 public:
     Cublas(Session& session, const std::vector<std::string>& names) : library_(names) {
-        call("cublasCreate_v2", {word(&handle_)});
-        call("cublasSetStream_v2", {word(handle_), word(session.stream())});
+        library_.call("cublasCreate_v2", {word(&handle_)});
+        library_.call("cublasSetStream_v2", {word(handle_), word(session.stream())});
     }
     ~Cublas() override { call_with<int>(library_.find("cublasDestroy_v2"), {word(handle_)}); }
 
     std::string name() const override {
         int version = 0;
-        call("cublasGetVersion_v2", {word(handle_), word(&version)});
+        library_.call("cublasGetVersion_v2", {word(handle_), word(&version)});
         return fmt::format("cuBLAS {}.{}.{}", version / 10000, version / 100 % 100, version % 100);
     }
 
@@ -80,7 +99,7 @@ public:
         void* entry = library_.find(symbol);
         if (!entry || (is_gemm_ex && !operands.source().in_place)) return {};
 
-        call("cublasSetPointerMode_v2", {word(handle_), operands.source().device_scalars ? 1U : 0U});
+        library_.call("cublasSetPointerMode_v2", {word(handle_), operands.source().device_scalars ? 1U : 0U});
         std::vector<Words> calls;
         for (const Call& call : operands.calls()) {
             Words& words = calls.emplace_back(Words{word(handle_)});
@@ -90,23 +109,11 @@ public:
             }
             if (is_gemm_ex) words[count] = static_cast<u64>(default_algorithm);
         }
-        return [entry, symbol, calls = std::move(calls)](size_t copy) {
-            if (const int status = call_with<int>(entry, calls[copy])) fail(symbol, status);
-        };
+        return caller_of(entry, symbol, std::move(calls));
     }
 
 private:
     static constexpr i64 default_algorithm = -1;
-
-    [[noreturn]] static void fail(const std::string& symbol, int status) {
-        throw std::runtime_error(fmt::format("{} returned status {}", symbol, status));
-    }
-
-    void call(const std::string& symbol, const Words& words) const {
-        void* entry = library_.find(symbol);
-        if (!entry) throw std::runtime_error(fmt::format("{} has no {}", library_.name, symbol));
-        if (const int status = call_with<int>(entry, words)) fail(symbol, status);
-    }
 
     static u64 translate(const Call& call, const Argument& argument, bool is_gemm_ex) {
         // cudaDataType and cublasComputeType_t, in the order of Type.
@@ -126,6 +133,43 @@ private:
         }
     }
 
+    Library library_;
+    void* handle_ = nullptr;
+};
+
+// It has our names, so its calls of its own functions must be bound to itself first.
+class Rocblas final : public Peer {
+public:
+    Rocblas(Session& session, const std::vector<std::string>& names) : library_(names, RTLD_DEEPBIND) {
+        library_.call("rocblas_create_handle", {word(&handle_)});
+        library_.call("rocblas_set_stream", {word(handle_), word(session.stream())});
+    }
+    ~Rocblas() override { call_with<int>(library_.find("rocblas_destroy_handle"), {word(handle_)}); }
+
+    std::string name() const override {
+        std::array<char, 256> version{};
+        library_.call("rocblas_get_version_string", {word(version.data()), version.size() - 1});
+        return fmt::format("rocBLAS {}", version.data());
+    }
+
+    Caller caller(Operands& operands) override {
+        const Function& function = *operands.source().function;
+        void* entry = library_.find(function.name);
+        if (!entry) return {};
+        library_.call("rocblas_set_pointer_mode", {word(handle_), operands.source().device_scalars ? 1U : 0U});
+        std::vector<Words> calls;
+        for (Call call : operands.calls()) {
+            call.algo = call.solution_index = 0;  // our indices mean nothing to it
+            Words& words = calls.emplace_back(Words{word(handle_)});
+            for (size_t count = 1; const Argument& argument : function.arguments) {
+                words.at(count++) =
+                    argument.field == Field::data ? word((call.*argument.array).data) : get(call, argument);
+            }
+        }
+        return caller_of(entry, function.name, std::move(calls));
+    }
+
+private:
     Library library_;
     void* handle_ = nullptr;
 };
@@ -205,7 +249,16 @@ std::unique_ptr<Peer> open_peer(Session& session, const std::string& path) {
         return std::make_unique<Cublas>(
             session, names({"libcublas.so.13", "libcublas.so.12", "/usr/local/cuda/lib64/libcublas.so"}));
     }
-    if (session.is_gpu()) throw std::runtime_error("there is no peer for " + session.info().id);
+    if (session.is_gpu()) {
+        // The release that goes with the HIP runtime in use lies beside it. A second runtime could not use our memory.
+        const SharedLibrary runtime = SharedLibrary::find_loaded("libamdhip64");
+        std::vector<std::string> usual;
+        for (const std::string& directory : {runtime ? runtime.directory() + "/" : "", std::string()}) {
+            for (const char* version : {".5", ".4", ".3", ".0", ""})
+                usual.push_back(directory + "librocblas.so" + version);
+        }
+        return std::make_unique<Rocblas>(session, names(usual));
+    }
     return std::make_unique<FortranBlas>(names({"libopenblas.so.0", "libblis.so.4"}));
 }
 

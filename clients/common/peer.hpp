@@ -14,7 +14,8 @@ public:
     virtual Caller caller(Operands& operands) = 0;
 };
 
-// cuBLAS on a cuda device; elsewhere a library with the Fortran interface, OpenBLAS or BLIS unless `path` is given.
+// cuBLAS on a cuda device, rocBLAS on a hip one; elsewhere a library with the Fortran interface, OpenBLAS or BLIS
+// unless `path` is given.
 std::unique_ptr<Peer> open_peer(Session& session, const std::string& path);
 
 }  // namespace anyblas::clients

@@ -80,7 +80,7 @@ double median(std::vector<double> values) {
 std::vector<Decision> decide(Session& session, const Case& test) {
     const DryCall dry(test);
     std::vector<Decision> decisions;
-    session.set_pointer_mode(false);
+    session.set_pointer_mode(test.device_scalars);
     anyblas_private_record_decisions(session.handle(), &decisions);
     anyblas_private_start_dry_run(session.handle());
     const rocblas_status status = test.invoke(session.handle(), dry.call);

@@ -4,7 +4,6 @@
 
 #include <array>
 #include <cstring>
-#include <mutex>
 
 #include "common/routines.hpp"
 #include "common/yaml_calls.hpp"
@@ -12,10 +11,6 @@
 
 namespace anyblas::clients {
 namespace {
-
-bool is_listed(const std::string& name, const std::string& list) {
-    return list.empty() || ("," + list + ",").find("," + name + ",") != std::string::npos;
-}
 
 i64 scale_size(i64 size, Random& random) {
     const double scaled = static_cast<double>(size) * std::exp2(2 * random.fraction() - 1);
@@ -82,6 +77,10 @@ Case draw_case(const Case& original, Random& random) {
 
 }  // namespace
 
+bool is_listed(std::string_view name, const std::string& list) {
+    return list.empty() || ("," + list + ",").find(fmt::format(",{},", name)) != std::string::npos;
+}
+
 std::vector<WorkloadCall> read_workload(const std::string& path, const WorkloadFilter& filter,
                                         const RunOptions& defaults, WorkloadFormat format) {
     CallLines lines(path);
@@ -143,8 +142,6 @@ std::vector<WorkloadCall> WorkloadFlags::drawn(const std::vector<WorkloadCall>& 
 Case parse_case(const std::string& line) {
     static CommandLine command_line("anyblas-bench", "");
     static BenchFlags flags(command_line);
-    static std::mutex mutex;
-    const std::scoped_lock lock(mutex);
     flags.reset({}, false);
     command_line.parse(split_words(line));
     return flags.to_case();

@@ -21,6 +21,9 @@ struct WorkloadFilter {
     std::string function;  // part of -f
 };
 
+// `list` has commas between its names; an empty one admits all.
+bool is_listed(std::string_view name, const std::string& list);
+
 // Each distinct call once. "-" is standard input. Throws, naming the file and line, for a call that is wrong.
 std::vector<WorkloadCall> read_workload(const std::string& path, const WorkloadFilter& filter = {},
                                         const RunOptions& defaults = {},
@@ -47,7 +50,7 @@ private:
     WorkloadFilter filter_;
 };
 
-// The call of a bench line's flags.
+// The call of a bench line's flags. Not for several threads at once.
 Case parse_case(const std::string& line);
 
 // Each call twice, with every size scaled by a random factor from 0.5 to 2. A size stays a multiple of 8, or not one,

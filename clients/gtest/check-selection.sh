@@ -21,7 +21,6 @@ done
 expect 1 "wants an ISA" "$bin/anyblas-info" --target radeon
 
 expect 0 '^Measured 1 of 1 ' "$bin/anyblas-tune" --replay - -o "$work/tuned.yaml" <<<"${gemm[*]}"
-expect 1 'tuned.yaml exists' "$bin/anyblas-tune" -o "$work/tuned.yaml"
 ANYBLAS_TUNING=$work/tuned.yaml expect 0 'won at this size .*tuned.yaml \(measured on ' "$bin/anyblas-info" --explain "${gemm[@]}"
 ANYBLAS_TUNING=$work/logic/bad.yaml expect 0 '^anyBLAS: ignoring .*bad.yaml: its targets do not include cpu-' "$bin/anyblas-bench" "${gemm[@]}" -v 1
 

@@ -1,13 +1,11 @@
-// The sizes that the tuner measures when it is given none.
+// The calls that the tuner measures when it is given none.
 #pragma once
 
-#include <vector>
-
-#include "select/solution.hpp"
+#include "common/workload.hpp"
 
 namespace anyblas::clients {
 
 // In a fixed, scattered order, so that a run that is cut short has still covered every region thinly.
-std::vector<Problem> built_in_sweep();
+std::vector<WorkloadCall> built_in_sweep();
 
 }  // namespace anyblas::clients

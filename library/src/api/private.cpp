@@ -26,3 +26,7 @@ void anyblas_private_catalog(rocblas_handle handle, std::string* origin, std::sp
     *origin = handle->context.selector().origin();
     *solutions = handle->context.selector().solutions();
 }
+
+rocblas_status anyblas_private_add_side_catalog(rocblas_handle handle, const std::string* bytes) {
+    return guarded(__func__, [&] { handle->context.selector().add_side_catalog(*bytes); });
+}

@@ -35,6 +35,9 @@ ROCBLAS_EXPORT void anyblas_private_start_dry_run(rocblas_handle handle);
 // Returns the bytes of scratch that the calls would have needed.
 ROCBLAS_EXPORT int64_t anyblas_private_stop_dry_run(rocblas_handle handle);
 
+// See Selector::add_side_catalog.
+ROCBLAS_EXPORT rocblas_status anyblas_private_add_side_catalog(rocblas_handle handle, const std::string* bytes);
+
 // Where the handle's solutions come from, and what they are.
 ROCBLAS_EXPORT void anyblas_private_catalog(rocblas_handle handle, std::string* origin,
                                             std::span<const anyblas::Solution>* solutions);

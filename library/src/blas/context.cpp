@@ -67,6 +67,7 @@ std::vector<Candidate> Context::candidates(Problem problem) {
 }
 
 Choice Context::choose_within_limit(const Problem& problem, int index) {
+    if (forced != nullptr && forced->problem == problem) index = forced->index;
     if (decisions == nullptr) {
         for (auto [known, end] = cache_->choices.equal_range(problem); known != end; ++known) {
             if (known->second.first == index) return known->second.second;

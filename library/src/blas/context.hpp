@@ -37,6 +37,7 @@ public:
     Stream stream = nullptr;
     // While set, every choice is recorded here.
     std::vector<Decision>* decisions = nullptr;
+    const ForcedChoice* forced = nullptr;
 
     // The best plan within the scratch that is available; a repeated problem costs one look-up and no lock.
     Choice choose(Problem problem);

@@ -158,7 +158,8 @@ void log_call(const Handle& handle, const Function& function, const Call& call) 
     if (logs.trace) logs.trace->write_line(trace_line(handle, function, call));
     if ((!logs.bench && !logs.profile) || !can_be_replayed(function, call)) return;
     const Circumstances circumstances = circumstances_of(handle, function, call);
-    const Flags arguments = argument_flags(function, call, circumstances);
+    Flags arguments = argument_flags(function, call, circumstances);
+    if (handle.math_mode != rocblas_default_math) arguments.push_back({"math_mode", std::to_string(handle.math_mode)});
     if (logs.bench) logs.bench->write_line(bench_line(handle, function, arguments));
     if (logs.profile) count_call(*logs.profile, profile_keys(handle, function, arguments, circumstances));
 }

@@ -33,6 +33,10 @@ std::string_view kernel_abi();
 // A file past one of these is refused. docs/reliability.md lists them.
 inline constexpr size_t largest_catalog = 256 * mebibyte, largest_module = 64 * mebibyte;
 
+// Beside a tuning file, the code of the solutions that the catalog lacks.
+inline std::string side_catalog_path(const std::string& tuning) { return tuning + ".catalog"; }
+inline constexpr size_t most_side_solutions = 4096;
+
 std::string serialize(const Catalog& catalog);
 // Throws Failure::bad_file. Leaves out solutions that this build cannot make.
 Catalog parse_catalog(std::string_view bytes);

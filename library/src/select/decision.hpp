@@ -13,6 +13,12 @@ struct Candidate {
     int index = 0;  // as gemm_ex's solution_index
 };
 
+// The tuner's way to run one candidate, however deep in a routine its problem arises.
+struct ForcedChoice {
+    Problem problem;
+    int index = 0;
+};
+
 struct Decision {
     Problem problem;
     std::vector<Candidate> candidates;  // fastest first, by the cost model

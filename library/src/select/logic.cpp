@@ -6,12 +6,21 @@
 #include <algorithm>
 #include <set>
 
+#include "select/operations/level2.hpp"
+#include "select/operations/level3.hpp"
+
 namespace anyblas {
 namespace {
 
 constexpr std::pair<std::string_view, u32> traits_by_name[] = {
-    {"a_unaligned", Problem::a_unaligned}, {"b_unaligned", Problem::b_unaligned}, {"d_unaligned", Problem::d_unaligned},
-    {"reads_c", Problem::reads_c},         {"triangular", Problem::triangular},
+    {"a_unaligned", Problem::a_unaligned},
+    {"b_unaligned", Problem::b_unaligned},
+    {"d_unaligned", Problem::d_unaligned},
+    {"reads_c", Problem::reads_c},
+    {"triangular", Problem::triangular},
+    {"in_place", matvec_in_place},
+    {"inverts", trsm_inverts},
+    {"lacks_counters", trsm_lacks_counters},
 };
 
 constexpr std::pair<std::string_view, double Machine::*> machine_members[] = {

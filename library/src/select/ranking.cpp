@@ -20,6 +20,8 @@ double distance(const Problem& a, const Problem& b) {
     constexpr u32 epilogue_traits = Problem::reads_c | Problem::d_unaligned;
     const u32 other_traits = a.traits ^ b.traits;
     if (a.operation != b.operation || (other_traits & ~epilogue_traits) != 0) return too_far;
+    // GEMM's layouts are one job; those of the other operations are different ones, such as copy and axpy.
+    if (a.layout != b.layout && a.operation->name != "gemm") return too_far;
     if (!runs_alike(a.types.input, b.types.input) || !runs_alike(a.types.output, b.types.output)) return too_far;
     double sum = (a.types != b.types ? other_types : 0) + (a.layout != b.layout ? other_layout : 0) +
                  (other_traits != 0 ? other_epilogue : 0);

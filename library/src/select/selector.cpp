@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <filesystem>
 
@@ -100,8 +101,36 @@ void Selector::read_users_tuning() {
         if (!file.outdated.empty()) warn(fmt::format("{}; the nearest solutions stand in", file.outdated));
         users_tuning_ = std::move(file.logic);
     } catch (const Error& error) {
-        warn(fmt::format("ignoring ANYBLAS_TUNING: {}", error.what()));
+        return warn(fmt::format("ignoring ANYBLAS_TUNING: {}", error.what()));
     }
+    const std::string side = side_catalog_path(path);
+    try {
+        if (std::error_code ignored; std::filesystem::exists(side, ignored)) add_side_catalog(read_file(side));
+    } catch (const Error& error) {
+        warn(fmt::format("cannot use {}: {}; the nearest solutions stand in", side, error.what()));
+    }
+}
+
+void Selector::add_side_catalog(std::string_view bytes) {
+    Catalog side = parse_catalog(bytes);
+    Source& source = *active_;
+    std::vector<Solution>& solutions = source.catalog.logic.solutions;
+    std::vector<Module>& modules = source.catalog.modules;
+    if (side.isa != device_.info().isa) throw Error(Failure::bad_file, "it is for another ISA");
+    if (!side.modules.empty() && side.kernel_abi != kernel_abi()) {
+        throw Error(Failure::bad_file, "its code was built for another release");
+    }
+    if (solutions.size() + side.logic.solutions.size() > solutions.capacity()) {
+        throw Error(Failure::bad_file, fmt::format("there may be {} new solutions at most", most_side_solutions));
+    }
+    for (Solution& solution : side.logic.solutions) {
+        const auto is_same = [&](const Solution& known) { return known.spec.symbol == solution.spec.symbol; };
+        if (std::ranges::any_of(solutions, is_same) || solution.spec.header.empty() != is_host_isa(side.isa)) continue;
+        if (solution.module >= 0) solution.module += static_cast<int>(modules.size());
+        solutions.push_back(std::move(solution));
+    }
+    std::ranges::move(side.modules, std::back_inserter(modules));
+    source.usable_count = solutions.size();
 }
 
 void Selector::fall_back(const std::string& cause) {
@@ -119,17 +148,20 @@ void Selector::fall_back(const std::string& cause) {
 
 void Selector::activate(Source& source) {
     source.machine = describe_machine(source.catalog.logic.hardware, device_.info());
+    source.usable_count = source.own_count = source.catalog.logic.solutions.size();
+    // Plans point to their solutions, so adding more must not move them.
+    source.catalog.logic.solutions.reserve(source.own_count + most_side_solutions);
     active_ = &source;
 }
 
 std::vector<Candidate> Selector::candidates(const Problem& problem) const {
     const Source& source = *active_;
-    return Ranking(source.catalog.logic.solutions, source.machine).candidates(problem);
+    return Ranking(source.solutions(), source.machine).candidates(problem);
 }
 
 Decision Selector::decide(const Problem& problem) const {
     const Source& source = *active_;
-    const Ranking ranking(source.catalog.logic.solutions, source.machine);
+    const Ranking ranking(source.solutions(), source.machine);
     Decision decision{problem, ranking.candidates(problem)};
     if (decision.candidates.empty()) {
         throw Error(Failure::code_refused, fmt::format("no {} kernel for types {} in {}", problem.operation->name,
@@ -142,7 +174,9 @@ Decision Selector::decide(const Problem& problem) const {
             return decision;
         }
     }
-    decision.chosen = decision.candidates.front();
+    const auto own = std::ranges::find_if(
+        decision.candidates, [&](const Candidate& candidate) { return source.is_own(*candidate.plan.solution); });
+    decision.chosen = own != decision.candidates.end() ? *own : decision.candidates.front();
     decision.reason = fmt::format("no measured size applies, and the cost model ranks it first; it is from {}",
                                   decision.chosen.plan.solution->file);
     return decision;
@@ -151,7 +185,7 @@ Decision Selector::decide(const Problem& problem) const {
 Kernel Selector::load(const Solution& solution) {
     const std::scoped_lock lock(mutex_);
     Source& source = *active_;
-    const std::span<const Solution> known = source.catalog.logic.solutions;
+    const std::span<const Solution> known = source.solutions();
     // Another thread may have fallen back since this solution was chosen.
     if (std::less<>()(&solution, known.data()) || !std::less<>()(&solution, known.data() + known.size()))
         return nullptr;
@@ -161,6 +195,11 @@ Kernel Selector::load(const Solution& solution) {
         return kernel;
     } catch (const Error& error) {
         const bool unusable = error.failure() == Failure::code_refused || error.failure() == Failure::bad_file;
+        if (unusable && !source.is_own(solution)) {
+            source.usable_count = source.own_count;
+            warn(fmt::format("giving up the side catalog: {}; the nearest solutions stand in", error.what()));
+            return nullptr;
+        }
         if (!unusable || source.is_fallback || !device_.loads_code()) throw;
         fall_back(fmt::format("cannot use {}: {}", source.origin, error.what()));
         return nullptr;

@@ -23,7 +23,11 @@ public:
     // Null if the solution's code is damaged or refused. The fallback has then taken over: decide again.
     Kernel load(const Solution& solution);
 
-    std::span<const Solution> solutions() const { return active_.load()->catalog.logic.solutions; }
+    // Adds the solutions of a side catalog, which holds the tiles that a tuner has invented. They run only where a
+    // measured size names them. No other thread may be using the device. Throws Failure::bad_file.
+    void add_side_catalog(std::string_view bytes);
+
+    std::span<const Solution> solutions() const { return active_.load()->solutions(); }
     const Machine& machine() const { return active_.load()->machine; }
     // The catalog's path, or a few words on the fallback.
     std::string origin() const { return active_.load()->origin; }
@@ -36,6 +40,12 @@ private:
         bool is_fallback = false;
         std::map<const std::string*, std::string> images;  // decompressed on first use
         std::map<const Solution*, Kernel> kernels;
+        // The solutions of side catalogs follow its own, and are given up if the code of one is refused.
+        size_t own_count = 0;
+        std::atomic<size_t> usable_count = 0;
+
+        std::span<const Solution> solutions() const { return {catalog.logic.solutions.data(), usable_count}; }
+        bool is_own(const Solution& solution) const { return &solution < catalog.logic.solutions.data() + own_count; }
     };
 
     explicit Selector(Device& device);

@@ -7,7 +7,7 @@
 namespace anyblas {
 
 // A trait of matvec: y is x.
-inline constexpr u32 matvec_in_place = 1 << 8;
+inline constexpr u32 matvec_in_place = 1 << 5;
 
 const Operation& matvec_operation();
 const Operation& rank_update_operation();
