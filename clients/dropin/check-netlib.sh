@@ -31,6 +31,9 @@ run() {
     ((passes += found))
 }
 
+# Most of the testers' own sizes are so small that plain loops serve them. These reach the kernels too.
+with_larger_sizes() { sed -E '/NUMBER OF VALUES OF N/{s/^[0-9]+/2/;n;s/^[0-9 ]+/17 31 /}' "$1" >larger.in; }
+
 for p in $precisions; do
     for level in $levels; do
         if ((level == 1)); then
@@ -39,6 +42,8 @@ for p in $precisions; do
         else
             run "xblat$level$p" "$testers/${p}blat$level.in" "${p}blat$level.out" 2 # error exits, computation
             run "x${p}cblat$level" "$testers/${p}in$level" stdout 3                 # and a second layout
+            with_larger_sizes "$testers/${p}in$level"
+            run "x${p}cblat$level" larger.in stdout 3
         fi
     done
 done

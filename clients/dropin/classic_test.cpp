@@ -91,7 +91,7 @@ TEST(errors, are_reported_in_netlibs_words_and_change_nothing) {
 
 // Short vectors have loops of their own, so each rule is tried on both sides of that limit.
 TEST(level1, follows_netlib_at_every_length) {
-    for (const int n : {4, 64, 100, 10000}) {
+    for (const int n : {4, 256, 289, 10000}) {
         std::vector<double> x(2 * n, 3), y(n, 1);
         const double root = std::sqrt(n);
         for (const int increment : {2, -2, 0}) EXPECT_EQ(cblas_dnrm2(n, x.data(), increment), 3 * root);

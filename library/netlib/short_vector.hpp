@@ -8,7 +8,7 @@ namespace anyblas::netlib::short_vector {
 
 // Up to here a plain loop is about as fast as a kernel with its overhead.
 template <class T>
-inline constexpr int longest = is_complex_v<T> ? 32 : 64;
+inline constexpr int longest = is_complex_v<T> ? 96 : 256;
 
 template <class T>
 bool is_short(int n, const T* x, int increment) {

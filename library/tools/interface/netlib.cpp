@@ -57,15 +57,13 @@ public:
             "[[gnu::noinline]] void @(const Entry& entry, Caller caller{}) {{\n    Call call;\n{}"
             "    run(entry, caller, call);\n}}\n",
             untyped_parameters(function_), call_assignments(function_));
-        const bool has_short_path = !has_layout() && find(function_, "n") && !find(function_, "param");
         return fmt::format(
             "inline void run_{0}(Caller caller{1}) {{\n{2}"
             "    static constexpr Entry entry{{\"{3:<6}\", \"cblas_{0}\", function_table[{4}], api::{5}, Shape::{6}, "
             "{7}}};\n"
             "    {8}(entry, caller{9});\n}}\n",
             name_, parameters,
-            has_short_path ? fmt::format("    if (short_vector::{}({})) return;\n", function_.routine, names.substr(2))
-                           : "",
+            shortcut(names),
             fortran_name, index_, function_.routine, shape_of(function_),
             function_.routine.starts_with('h') || function_.routine == "gerc", fillers.name_of(filler), names);
     }
@@ -81,6 +79,16 @@ public:
 
 private:
     bool has_layout() const { return shape_of(function_) != "vectors"; }
+
+    // Calls on a few elements have loops of their own.
+    std::string shortcut(const std::string& names) const {
+        constexpr std::string_view on_small_matrices[] = {"gemv", "ger", "gerc", "gemm", "syrk", "trsm"};
+        if (std::ranges::count(on_small_matrices, function_.routine) > 0) {
+            return fmt::format("    if (small_matrix::{}(caller{})) return;\n", function_.routine, names);
+        }
+        if (has_layout() || !find(function_, "n") || find(function_, "param")) return "";
+        return fmt::format("    if (short_vector::{}({})) return;\n", function_.routine, names.substr(2));
+    }
 
     std::string storing(Language language, const std::string& symbol) const {
         return fmt::format("ROCBLAS_EXPORT void {}({}) {{\n    {};\n}}\n", symbol, parameters(language, true),
@@ -145,6 +153,7 @@ std::string netlib_entry_points(const Functions& functions) {
 #include "api/routines.hpp"
 #include "netlib/entry.hpp"
 #include "netlib/short_vector.hpp"
+#include "netlib/small_matrix.hpp"
 
 // Complex<R> is returned in the registers of Fortran's COMPLEX.
 #ifdef __clang__
