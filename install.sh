@@ -11,6 +11,7 @@ Usage: ./install.sh [options]
   -i, --install            install after building
       --prefix DIR         where to install (default /usr/local)
   -a, --architecture LIST  GPU ISAs to build for: "gfx1010;sm_90", all or none (default: this machine's)
+  -p, --package            make a .tar.gz, and a .deb where dpkg-dev is installed, in the build directory
       --bench              build the clients, then time one GEMM and check its result
       --test               build the tests and run them
       --report             build the tests, then test, tune and time this machine's GPU, and write a report
@@ -30,16 +31,17 @@ source_dir=$(cd "$(dirname "$0")" && pwd)
 build_dir=$source_dir/build/release
 prefix=/usr/local
 targets=
-dependencies=OFF clients=OFF install=OFF bench=OFF tests=OFF run_tests=OFF report=OFF
+dependencies=OFF clients=OFF install=OFF package=OFF bench=OFF tests=OFF run_tests=OFF report=OFF
 
-options=$(getopt -n install.sh -o dcia:h \
-    -l dependencies,clients,install,prefix:,architecture:,bench,test,report,build-dir:,help -- "$@") || fail "see --help"
+options=$(getopt -n install.sh -o dcipa:h \
+    -l dependencies,clients,install,package,prefix:,architecture:,bench,test,report,build-dir:,help -- "$@") || fail "see --help"
 eval "set -- $options"
 while [[ $1 != -- ]]; do
     case $1 in
         -d | --dependencies) dependencies=ON ;;
         -c | --clients) clients=ON ;;
         -i | --install) install=ON ;;
+        -p | --package) package=ON ;;
         --prefix) prefix=$(realpath -m "$2") && shift ;;
         -a | --architecture) targets=$2 && shift ;;
         --bench) bench=ON clients=ON ;;
@@ -60,6 +62,7 @@ needed_packages() {
     echo "clang$clang" "lld$clang" cmake ninja-build pkg-config libfmt-dev libyaml-cpp-dev libzstd-dev "$msgpack"
     [[ $clients == OFF ]] || echo libcli11-dev libblis-serial-dev libboost-context-dev
     [[ $tests == OFF ]] || echo g++ gfortran make "llvm$clang" "libclang-rt$clang-dev" libgtest-dev libgmock-dev libblas3 libblas-test
+    [[ $tests == OFF && $package == OFF ]] || echo dpkg-dev file
 }
 
 install_dependencies() {
@@ -102,5 +105,10 @@ cmake --build "$build_dir"
 [[ $run_tests == OFF ]] || ctest --test-dir "$build_dir" -j "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" --output-on-failure --no-tests=error
 [[ $bench == OFF ]] ||
     "$build_dir/bin/anyblas-bench" -f gemm -r f32_r -m 2048 -n 2048 -k 2048 --lda 2048 --ldb 2048 --ldc 2048 -v 1
+if [[ $package == ON ]]; then
+    generators=TGZ
+    ! command -v dpkg-shlibdeps >/dev/null || generators+=';DEB'
+    (cd "$build_dir" && cpack -G "$generators")
+fi
 [[ $install == OFF ]] || cmake --install "$build_dir"
 [[ $report == OFF ]] || "$build_dir/bin/anyblas-report"

@@ -24,7 +24,7 @@ foreach(target anyblas_clients anyblas_clients_cold)
 endforeach()
 
 file(RELATIVE_PATH library_from_programs ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
-set(CMAKE_INSTALL_RPATH $ORIGIN/${library_from_programs})
+set(CMAKE_INSTALL_RPATH $ORIGIN/${library_from_programs} $ORIGIN/${library_from_programs}/anyblas/runtime)
 set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
 
 add_executable(anyblas-bench bench/csv.cpp bench/main.cpp bench/race.cpp)

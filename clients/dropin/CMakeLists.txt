@@ -33,3 +33,9 @@ set_tests_properties(netlib netlib-gpu PROPERTIES SKIP_REGULAR_EXPRESSION "teste
 
 add_test(NAME rocblas-drop-in COMMAND ${here}/check-rocblas.sh ${PROJECT_BINARY_DIR})
 add_test(NAME fortran COMMAND ${here}/check-fortran.sh ${PROJECT_BINARY_DIR})
+add_test(NAME hip-headers COMMAND ${here}/check-headers.sh ${PROJECT_BINARY_DIR} ${ANYBLAS_CLANG})
+set_tests_properties(hip-headers PROPERTIES SKIP_REGULAR_EXPRESSION "headers are not installed")
+
+if(PROJECT_IS_TOP_LEVEL)
+    add_test(NAME packages COMMAND ${PROJECT_SOURCE_DIR}/scripts/test-packages.sh ${PROJECT_BINARY_DIR})
+endif()

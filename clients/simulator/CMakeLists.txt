@@ -7,7 +7,7 @@ target_include_directories(anyblas-simulator PUBLIC ..)
 target_compile_definitions(anyblas-simulator PRIVATE
     ANYBLAS_CLANG="${ANYBLAS_CLANG}" ANYBLAS_CLANG_VERSION="${clang_version}")
 target_link_libraries(anyblas-simulator PRIVATE anyblas_logic fmt::fmt ${BOOST_CONTEXT_LIBRARY} ${CMAKE_DL_LIBS})
-set_target_properties(anyblas-simulator PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${plug_in_directory})
+set_target_properties(anyblas-simulator PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${plug_in_directory} INSTALL_RPATH $ORIGIN/runtime)
 anyblas_compile_quickly(anyblas-simulator)
 # Sanitizers do not follow a switch of fibers.
 set_source_files_properties(scheduler.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=all SKIP_PRECOMPILE_HEADERS ON)

@@ -62,9 +62,7 @@ public:
             "    static constexpr Entry entry{{\"{3:<6}\", \"cblas_{0}\", function_table[{4}], api::{5}, Shape::{6}, "
             "{7}}};\n"
             "    {8}(entry, caller{9});\n}}\n",
-            name_, parameters,
-            shortcut(names),
-            fortran_name, index_, function_.routine, shape_of(function_),
+            name_, parameters, shortcut(names), fortran_name, index_, function_.routine, shape_of(function_),
             function_.routine.starts_with('h') || function_.routine == "gerc", fillers.name_of(filler), names);
     }
 

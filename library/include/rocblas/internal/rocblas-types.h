@@ -4,6 +4,8 @@
 
 #include <float.h>
 #include <math.h>
+#include <rocblas/internal/rocblas-complex-types.h>
+#include <rocblas/internal/rocblas_bfloat16.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -32,10 +34,13 @@ typedef struct rocblas_half {
 } rocblas_half;
 #endif
 
-/* The top 16 bits of a float. */
-typedef struct {
-    uint16_t data;
-} rocblas_bfloat16;
+#if defined(__HIPCC__) && defined(__cplusplus)
+extern "C++" {
+namespace std {
+ROCBLAS_ANYWHERE_ inline rocblas_half real(rocblas_half value) { return value; }
+}  // namespace std
+}
+#endif
 
 typedef struct {
     uint8_t data;
@@ -43,20 +48,6 @@ typedef struct {
 typedef struct {
     uint8_t data;
 } rocblas_bf8;
-
-#ifdef ROCM_MATHLIBS_API_USE_HIP_COMPLEX
-#include <hip/hip_complex.h>
-typedef hipFloatComplex rocblas_float_complex;
-typedef hipDoubleComplex rocblas_double_complex;
-#else
-/* x is the real part, y the imaginary part. */
-typedef struct {
-    float x, y;
-} rocblas_float_complex;
-typedef struct {
-    double x, y;
-} rocblas_double_complex;
-#endif
 
 /* Holds any scalar. */
 typedef union rocblas_union_u {
