@@ -58,17 +58,18 @@ public:
 
 private:
     void read_line(std::string_view line, size_t number) {
-        if (line.starts_with('#')) read_comment(line.substr(0, CallLines::longest_call));
-        line = trimmed(without_comment(line));
         if (!unfinished_.flags.empty()) return extend(line);
-        const std::optional<std::string_view> flags = flags_after_program(line);
+        if (line.starts_with('#')) return read_comment(line.substr(0, CallLines::longest_call));
+        // Output before the program's name may hold a #.
+        const std::optional<std::string_view> flags =
+            flags_after_program(starts_like_a_call(line) ? without_comment(line) : line);
         if (!flags && !starts_like_a_call(line)) return;
         is_log_ |= flags.has_value();
         if (flags || names_a_function(line)) {
             unfinished_ = {"", class_name_, number};
             extend(flags.value_or(line));
         } else if (doubtful_.flags.empty()) {
-            doubtful_ = {std::string(line), class_name_, number};
+            doubtful_ = {std::string(without_comment(line)), class_name_, number};
         }
     }
 
@@ -81,6 +82,7 @@ private:
 
     // As in a shell, a backslash carries the call on to the next line.
     void extend(std::string_view text) {
+        text = trimmed(without_comment(text));
         unfinished_.flags += text;
         if (text.ends_with('\\') && unfinished_.flags.size() <= CallLines::longest_call) {
             unfinished_.flags.back() = ' ';

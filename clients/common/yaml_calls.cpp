@@ -240,7 +240,7 @@ bool has(std::string_view text, std::string_view part) { return text.find(part) 
 
 // An entry that is whole on this line, perhaps behind a prefix such as an MPI rank; empty if there is none.
 std::string_view one_line_entry(std::string_view line) {
-    const size_t key = line.find("function:"), start = line.rfind("- {", key), end = line.rfind('}');
+    const size_t key = line.rfind("function:"), start = line.rfind("- {", key), end = line.rfind('}');
     if (key == line.npos || start == line.npos || end == line.npos || end < key) return {};
     const std::string_view entry = line.substr(start, end + 1 - start);
     return entry.size() > longest_log_entry || has(entry, "&") || has(entry, "*") ? "" : entry;

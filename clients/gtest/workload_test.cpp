@@ -59,7 +59,9 @@ TEST(workload, quick_files_as_people_save_them_read_like_clean_ones) {
             EXPECT_EQ(summary("\xEF\xBB\xBF" + with_line_ends(text, end), format), clean) << end;
         }
     }
-    EXPECT_EQ(summary("[1] " + files[1].second, WorkloadFormat::yaml), summary(files[1].second, WorkloadFormat::yaml));
+    for (const auto& [format, text] : std::span(files).first(2)) {
+        EXPECT_EQ(summary("[rank 1] step #3, function: main" + text, format), summary(text, format));
+    }
     EXPECT_EQ(read_text("rocblas-bench -f \"gemm\" \\\n  -m 7").at(0).test.call.m, 7);
 }
 

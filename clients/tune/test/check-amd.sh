@@ -22,6 +22,10 @@ expect 0 'today.s choice, 3.00 times rocBLAS 4.9.stand-in' "${tune[@]}" --peer -
 expect 1 'is anyBLAS itself' "${tune[@]}" --peer-library "$(readlink -f "$1/lib/libanyblas.so")"
 expect 0 '^ +3.000 ' on_card bench "${axpy[@]}" --peer -v 1
 
+# A scalar on the card is not fetched for a log.
+ROCBLAS_LAYER=3 expect 0 '^rocblas_saxpy,9000,0x' on_card bench "${axpy[@]}" --pointer_mode device -i 1 -j 0
+ROCBLAS_LAYER=3 expect 0 ' -n 9000 --incx 1 --incy 1 --pointer_mode device$' on_card bench "${axpy[@]}" --pointer_mode device -i 1 -j 0
+
 # The broken kernel is as fast as any.
 STAND_IN_BROKEN=256_4_4 expect 0 'dropped a new tile: map_sss_axpy_256_4_4 ' "${tune[@]}" -o "$work/tuned.yaml"
 expect 1 '' grep 256_4_4 "$work/tuned.yaml"
