@@ -67,6 +67,7 @@ BEGIN { lowest = 0.5; highest = 8; counted_at_most = 4; left = 120; right = 690;
     while (ratio > 0 && ratio < lowest && lowest > 0.125) lowest /= 2
     device = cells[column["device"]]
     peer = cells[column["peer"]]
+    sub(/.*\//, "", peer)
 }
 END {
     if (has_failed) exit 1
@@ -75,7 +76,8 @@ END {
     muted = " fill=\"#59636e\""
     printf "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 780 %d\" width=\"780\" font-family=\"sans-serif\" font-size=\"13\" fill=\"#1f2328\">\n", bottom + 52
     print "<rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>"
-    label(16, 28, "start", " font-size=\"16\" font-weight=\"bold\"", "anyBLAS against " peer " on " device)
+    title = "anyBLAS against " peer " on " device
+    label(16, 28, "start", " font-size=\"" (length(title) > 72 ? 13 : 16) "\" font-weight=\"bold\"", title)
     label(16, 48, "start", muted, "A dot is a call. A bar ends at the geometric mean of its class, in which a call counts as " counted_at_most " at most.")
     label(764, top - 8, "end", muted, "mean")
     for (tick = lowest; tick <= highest; tick *= 2) {

@@ -17,6 +17,8 @@ for kind in replay yaml; do
     expect 0 '^Measured 1 of 1 ' "$tune" "--$kind" "$work/log" -o "$work/$kind.yaml"
     ANYBLAS_TUNING=$work/$kind.yaml ROCBLAS_LAYER=8 expect 0 "^anyblas_kernel,gemm sss .*won at this size .*$kind.yaml" "$program"
 done
+tr '\n' '\r' <"$work/yaml.yaml" >"$work/cr.yaml"
+ANYBLAS_TUNING=$work/cr.yaml ROCBLAS_LAYER=8 expect 0 'won at this size .*cr.yaml' "$program"
 cp "$work/log" "$work/log.before"
 ROCBLAS_LAYER=2 ROCBLAS_LOG_PATH=$work/log expect 0 '^Measured' "$tune" --replay "$work/log" --catalog-only
 ROCBLAS_LAYER=2 ROCBLAS_LOG_PATH=$work/log expect 0 '^transA' "$bin/anyblas-bench" --replay "$work/log"

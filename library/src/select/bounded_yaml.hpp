@@ -15,7 +15,7 @@ struct YamlLimits {
 };
 
 // The documents that are not empty. Throws YAML::Exception, before building any node if a limit is passed.
-std::vector<YAML::Node> load_yaml(const std::string& text, const YamlLimits& limits = {});
+std::vector<YAML::Node> load_yaml(std::string text, const YamlLimits& limits = {});
 
 // "path:line: cause", as one line of moderate length whatever the file held.
 std::string describe(const std::string& path, const YAML::Exception& error);
