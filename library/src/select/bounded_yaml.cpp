@@ -93,7 +93,7 @@ private:
 std::vector<YAML::Node> load_yaml(std::string text, const YamlLimits& limits) {
     // YAML lets a lone CR end a line, but yaml-cpp does not. In UTF-16 a zero follows it.
     for (size_t at = text.find('\r'); at != text.npos; at = text.find('\r', at + 1)) {
-        if (text[at + 1] != '\n' && text[at + 1] != '\0') text[at] = '\n';
+        if (at + 1 == text.size() || (text[at + 1] != '\n' && text[at + 1] != '\0')) text[at] = '\n';
     }
     // The parser queues every token between two brackets before its first event, so those are bounded beforehand.
     constexpr std::string_view token_starts = "[]{},:?&*!'\"\n";
