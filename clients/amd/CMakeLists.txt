@@ -12,7 +12,7 @@ target_include_directories(stand_in_runtime PUBLIC ..)
 target_link_libraries(stand_in_compiler PRIVATE stand_in_runtime)
 
 add_executable(anyblas-hip-test stand_in_test.cpp)
-target_link_libraries(anyblas-hip-test PRIVATE anyblas anyblas_headers anyblas-simulator stand_in_runtime GTest::gmock)
+target_link_libraries(anyblas-hip-test PRIVATE anyblas anyblas_logic anyblas-simulator stand_in_runtime GTest::gmock)
 target_compile_definitions(anyblas-hip-test PRIVATE ANYBLAS_TEST_DIRECTORY="${here}")
 add_dependencies(anyblas-hip-test stand_in_compiler)
 

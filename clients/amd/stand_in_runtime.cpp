@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <map>
+#include <mutex>
 #include <string_view>
 #include <utility>
 
@@ -38,6 +39,7 @@ struct Function {
 
 thread_local int current = 0, last_error = 0, capture_mode = 0;
 bool is_torn_down = false;
+std::mutex mutex;  // over what threads with a handle each can reach
 auto& allocations = *new std::map<const char*, size_t>;
 
 bool is_before(int major, int minor) { return machine().version < major * 10'000'000 + minor * 100'000; }
@@ -117,6 +119,7 @@ int hipThreadExchangeStreamCaptureMode(int* mode) {
 }
 
 int hipMalloc(void** memory, size_t bytes) {
+    const std::scoped_lock lock(mutex);
     if (ruins_captures()) return finish(capture_unsupported);
     if (gpu().is_full || posix_memalign(memory, 256, bytes) != 0) return finish(out_of_memory);
     std::memset(*memory, 0xff, bytes);
@@ -124,6 +127,7 @@ int hipMalloc(void** memory, size_t bytes) {
     return finish(0);
 }
 int hipFree(char* memory) {
+    const std::scoped_lock lock(mutex);
     if (ruins_captures()) return finish(capture_unsupported);
     if (allocations.erase(memory) == 0) return finish(memory == nullptr ? 0 : invalid_value);
     std::free(memory);
@@ -186,6 +190,7 @@ int hipModuleLaunchKernel(const Function* function, unsigned blocks, unsigned, u
     if (stream != nullptr && stream->is_capturing && !is_before(5, 3)) {
         stream->captured.push_back(function->symbol);
     } else {
+        const std::scoped_lock lock(mutex);
         gpu().launched.push_back(function->symbol);
         machine().run(gpu(), function->symbol, blocks, threads, parameters[0]);
     }

@@ -9,8 +9,11 @@
 #include <cstring>
 #include <filesystem>
 #include <fstream>
+#include <latch>
+#include <thread>
 
 #include "api/private.hpp"
+#include "select/catalog.hpp"
 #include "simulator/device.hpp"
 
 extern "C" {
@@ -32,7 +35,7 @@ using testing::internal::GetCapturedStderr;
 const fs::path cache_root = ANYBLAS_TEST_DIRECTORY "/cache";
 
 // The library keeps what it knows of a GPU for the rest of the process, so each test takes unused ones.
-constexpr int gpu_count = 40;
+constexpr int gpu_count = 48;
 int add_gpu(const stand_in::Gpu& gpu) {
     static int next = 1;
     machine().gpus.at(next) = gpu;
@@ -149,6 +152,59 @@ TEST(hip, refused_code_falls_back_and_leaves_no_error_behind) {
     EXPECT_THAT(GetCapturedStderr(), HasSubstr("HIP refused"));
     EXPECT_THAT(picky.catalog().first, HasSubstr("generic"));
     EXPECT_EQ(hipGetLastError(), 0);
+}
+
+TEST(hip, damaged_code_is_never_loaded) {
+    const fs::path directory = cache_root / "damaged", path = directory / "gfx1030.catalog";
+    fs::create_directories(directory);
+    std::string flipped = read_file(ANYBLAS_TEST_DIRECTORY "/catalog/gfx1030.catalog");
+    const std::string code = parse_catalog(flipped).modules.at(0).at(0);
+    flipped[flipped.find(code) + code.size() / 2] ^= 1;
+    // As if the bit had flipped before the file was written, or after it was read.
+    std::string sealed = flipped;
+    seal(sealed);
+    for (const std::string& bytes : {flipped, sealed}) {
+        write_whole_file(path, bytes);
+        setenv("ANYBLAS_CATALOG_DIR", directory.c_str(), 1);
+        CaptureStderr();
+        Handle navi({"gfx1030"});
+        setenv("ANYBLAS_CATALOG_DIR", ANYBLAS_TEST_DIRECTORY "/catalog", 1);
+        EXPECT_TRUE(navi.multiplies());
+        const std::string said = GetCapturedStderr();
+        EXPECT_THAT(said, HasSubstr(path.string() + ": it is damaged"));
+        EXPECT_EQ(std::ranges::count(said, '\n'), 1);
+        EXPECT_EQ(navi.gpu().modules, 1) << "hipRTC's alone";
+    }
+}
+
+// For ThreadSanitizer, which cannot follow the simulator: the kernels are loaded and launched but not run.
+TEST(hip, threads_race_to_load_fall_back_and_compile) {
+    const int gpus[] = {add_gpu({"gfx1030"}), add_gpu({.isa = "gfx906", .refuses_catalogs = true})};
+    const auto run = std::exchange(machine().run, [](auto&&...) {});
+    constexpr int racers = 8;
+    std::latch start(racers);
+    const auto race = [&](int gpu) {
+        hipSetDevice(gpu);
+        start.arrive_and_wait();
+        rocblas_handle handle = nullptr;
+        ASSERT_EQ(rocblas_create_handle(&handle), rocblas_status_success);
+        float unread = 1;
+        EXPECT_EQ(rocblas_sgemm(handle, rocblas_operation_none, rocblas_operation_none, 50, 50, Handle::deep, &unread,
+                                &unread, 50, &unread, Handle::deep, &unread, &unread, 50),
+                  rocblas_status_success);
+        EXPECT_EQ(rocblas_destroy_handle(handle), rocblas_status_success);
+    };
+    CaptureStderr();
+    std::thread threads[racers];
+    for (int i = 0; i < racers; ++i) threads[i] = std::thread(race, gpus[i % 2]);
+    for (std::thread& thread : threads) thread.join();
+    machine().run = run;
+    const std::string said = GetCapturedStderr();
+    EXPECT_EQ(std::ranges::count(said, '\n'), 1) << said;
+    for (const int gpu : gpus) {
+        EXPECT_EQ(machine().gpus[gpu].modules, 1);
+        EXPECT_EQ(std::ssize(machine().gpus[gpu].launched), racers / 2);
+    }
 }
 
 TEST(hip, failing_compiler_gives_a_status_and_its_reason) {

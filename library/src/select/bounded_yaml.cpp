@@ -98,7 +98,7 @@ std::vector<YAML::Node> load_yaml(std::string text, const YamlLimits& limits) {
     // The parser queues every token between two brackets before its first event, so those are bounded beforehand.
     constexpr std::string_view token_starts = "[]{},:?&*!'\"\n";
     const size_t marks = std::ranges::count_if(text, [&](char c) { return token_starts.find(c) != token_starts.npos; });
-    Meter::check({}, marks, 2 * limits.values, "punctuation marks and lines");
+    Meter::check({}, marks, limits.values * 3 / 2, "punctuation marks and lines");
 
     std::istringstream stream(text);
     YAML::Parser parser(stream);

@@ -9,7 +9,7 @@
 namespace anyblas {
 
 struct YamlLimits {
-    size_t values = 250'000;  // keys, scalars and collections; an alias counts as all that it stands for
+    size_t values = 200'000;  // keys, scalars and collections; an alias counts as all that it stands for
     size_t depth = 8;
     size_t text_bytes = 1024;  // of one scalar
 };

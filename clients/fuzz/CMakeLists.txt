@@ -1,0 +1,27 @@
+# libFuzzer targets, which scripts/fuzz.sh runs. Every build compiles them; one with AddressSanitizer links them.
+set(links_fuzzers OFF)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang" AND CMAKE_CXX_FLAGS MATCHES "-fsanitize=address")
+    set(links_fuzzers ON)
+    # Only the readers report their coverage: it would slow the kernels many times over.
+    foreach(target anyblas_logic anyblas_clients_cold)
+        target_compile_options(${target} PRIVATE -fsanitize-coverage=inline-8bit-counters,pc-table,trace-cmp)
+    endforeach()
+endif()
+
+function(add_fuzzer reader)
+    set(target anyblas-fuzz-${reader})
+    if(links_fuzzers)
+        add_executable(${target} ${reader}.cpp)
+        target_link_options(${target} PRIVATE -fsanitize=fuzzer)
+    else()
+        add_library(${target} OBJECT ${reader}.cpp)
+    endif()
+    target_include_directories(${target} PRIVATE ..)
+    target_include_directories(${target} SYSTEM PRIVATE ${MSGPACK_INCLUDE_DIR})
+    target_link_libraries(${target} PRIVATE ${ARGN})
+    anyblas_compile_quickly(${target} UNOPTIMISED)
+endfunction()
+
+add_fuzzer(catalog anyblas_logic)
+add_fuzzer(logic anyblas_logic)
+add_fuzzer(log anyblas_clients)

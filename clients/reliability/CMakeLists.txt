@@ -1,0 +1,15 @@
+# Promises about whole processes: first calls, threads, fork, memory, files. docs/reliability.md lists them.
+find_package(GTest REQUIRED)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(anyblas-process-test ${sources})
+target_include_directories(anyblas-process-test PRIVATE ..)
+target_link_libraries(anyblas-process-test PRIVATE anyblas anyblas_logic GTest::gmock_main)
+target_compile_definitions(anyblas-process-test PRIVATE ANYBLAS_FORMAT_1="${CMAKE_CURRENT_SOURCE_DIR}/format-1"
+    ANYBLAS_CATALOGS="${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/anyblas/catalog")
+target_compile_options(anyblas-process-test PRIVATE ${unoptimised_options})
+target_precompile_headers(anyblas-process-test PRIVATE <filesystem> <fstream> <thread> <fmt/core.h> <gmock/gmock.h>)
+add_dependencies(anyblas-process-test anyblas-simulator)
+add_test(NAME processes COMMAND anyblas-process-test --gtest_brief=1)
+if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=")
+    set_source_files_properties(memory_test.cpp PROPERTIES COMPILE_DEFINITIONS ANYBLAS_SANITIZED)
+endif()
