@@ -34,8 +34,7 @@ if [[ $kind == thread ]]; then
     exit
 fi
 
-# Tests ask for more memory than there is, and expect a status.
-export ASAN_OPTIONS=allocator_may_return_null=1 UBSAN_OPTIONS=print_stacktrace=1
+export UBSAN_OPTIONS=print_stacktrace=1
 ANYBLAS_DEVICE=sim:gfx942 run anyblas-test "${SIMULATOR_FILTER:--*stress*}" &
 simulator=$!
 trap 'kill $simulator 2>/dev/null || true' EXIT

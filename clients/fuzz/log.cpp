@@ -13,19 +13,24 @@ using namespace anyblas::clients;
 
 namespace {
 
-void check_reader(const std::string& path, void (*read_lines)(CallLines&), WorkloadFormat format) {
-    std::vector<WorkloadCall> calls;
+constexpr size_t most_calls = 3;  // of one input, as parsing their flags is slow
+
+void check_reader(const std::string& path, void (*read_lines)(CallLines&), WorkloadFormat format, bool is_thorough) {
+    CallLines lines(path);
     try {
-        // Turning lines into calls is slow, so it is left out for an input that has none or very many.
-        CallLines lines(path);
         read_lines(lines);
-        if (!lines.lines().empty() && lines.lines().size() <= 16) calls = read_workload(path, {}, {}, format);
+        // This declares the flags anew, which takes as long as a hundred inputs.
+        if (is_thorough && lines.lines().size() <= most_calls) read_workload(path, {}, {}, format);
     } catch (const std::runtime_error& error) {
-        const std::string_view message = error.what();
-        fuzz::require(message.find(path) != message.npos, "a refusal names the file");
+        fuzz::require(std::string_view(error.what()).find(path) != std::string_view::npos, "a refusal names the file");
     }
-    for (const WorkloadCall& call : calls) {
-        const std::string line = call.test.bench_line();
+    for (size_t i = 0; i < std::min(lines.lines().size(), most_calls); ++i) {
+        std::string line;
+        try {
+            line = parse_case(lines.lines()[i].flags).bench_line();
+        } catch (const std::runtime_error&) {
+            continue;
+        }
         fuzz::require(parse_case(line).bench_line() == line, "a call's bench line is that call");
     }
 }
@@ -37,8 +42,9 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     static const std::string path = "/proc/self/fd/" + std::to_string(file);
     fuzz::require(ftruncate(file, 0) == 0 && pwrite(file, data, size, 0) == static_cast<ssize_t>(size),
                   "it is written");
-    check_reader(path, read_bench_lines, WorkloadFormat::bench_lines);
-    check_reader(path, read_yaml_calls, WorkloadFormat::yaml);
-    check_reader(path, read_csv_calls, WorkloadFormat::csv);
+    const bool is_thorough = size % 64 == 0;
+    check_reader(path, read_bench_lines, WorkloadFormat::bench_lines, is_thorough);
+    check_reader(path, read_yaml_calls, WorkloadFormat::yaml, is_thorough);
+    check_reader(path, read_csv_calls, WorkloadFormat::csv, is_thorough);
     return 0;
 }

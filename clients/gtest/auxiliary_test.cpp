@@ -52,13 +52,16 @@ TEST(auxiliary, quick_settings_read_back) {
     expect_setting(rocblas_set_batch_beta_stride, rocblas_get_batch_beta_stride, 0, 5);
 }
 
+// As C may call it, with a value that the enum cannot hold in C++.
+[[gnu::no_sanitize("undefined")]] const char* name_of_status(int status) {
+    return reinterpret_cast<const char* (*)(int)>(reinterpret_cast<void (*)()>(rocblas_status_to_string))(status);
+}
+
 TEST(auxiliary, quick_status_names) {
     EXPECT_STREQ(rocblas_status_to_string(success), "rocblas_status_success");
     EXPECT_STREQ(rocblas_status_to_string(rocblas_status_size_query_mismatch), "rocblas_status_size_query_mismatch");
     EXPECT_STREQ(rocblas_status_to_string(rocblas_status_arch_mismatch), "rocblas_status_arch_mismatch");
-    const auto by_integer =
-        reinterpret_cast<const char* (*)(int)>(reinterpret_cast<void (*)()>(rocblas_status_to_string));
-    EXPECT_STREQ(by_integer(99), "<undefined rocblas_status value>");
+    EXPECT_STREQ(name_of_status(99), "<undefined rocblas_status value>");
 }
 
 std::string expect_string(rocblas_status (*get_size)(size_t*), rocblas_status (*get)(char*, size_t)) {

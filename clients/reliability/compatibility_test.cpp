@@ -43,6 +43,13 @@ TEST(format_1, every_key_is_still_read) {
     EXPECT_EQ(decompress(catalog.modules.at(0).at(0), largest_module), "code that must never run");
 }
 
+TEST(format_1, traits_keep_the_bits_that_catalogs_store) {
+    EXPECT_THAT(trait_names(0xff), ElementsAre("a_unaligned", "b_unaligned", "d_unaligned", "reads_c", "triangular",
+                                               "in_place", "inverts", "lacks_counters"));
+    u32 bit = 1;
+    for (const std::string_view name : trait_names(0xff)) EXPECT_EQ(find_trait(name), std::exchange(bit, 2 * bit));
+}
+
 TEST(format_1, logic_file_still_decides) {
     const auto body = [] {
         EXPECT_THAT(reason_at(200), HasSubstr("won at this size"));

@@ -102,6 +102,13 @@ TEST(tuning_file, that_is_unusable_is_reported_and_skipped) {
         write_whole_file(path, text);
         expect_skipped(cause);
     }
+
+    write_whole_file(path, "{format: 1, targets: [cpu-*], origin: {kind: modelled}}");
+    for (const auto& [name, damage] : common_damage()) {
+        write_damaged(side_catalog_path(path), read_file(ANYBLAS_FORMAT_1 "/cpu-generic.catalog"), damage);
+        EXPECT_THAT(warnings_of_right_results({{"ANYBLAS_TUNING", path}}),
+                    ElementsAre(AllOf(HasSubstr(side_catalog_path(path)), HasSubstr("damaged"))));
+    }
 }
 
 void multiply_on_simulator() {

@@ -16,11 +16,14 @@
 namespace anyblas::reliability {
 namespace {
 
+int generation = 0;
+
 int failures_so_far() { return testing::UnitTest::GetInstance()->current_test_info()->result()->total_part_count(); }
 
 [[noreturn]] void run_as_child(const std::function<void()>& body, const Environment& environment) noexcept {
     constexpr unsigned most_seconds = 120;
     alarm(most_seconds);
+    ++generation;
     setenv("ANYBLAS_DEVICE", "host", 1);
     for (const auto& [name, value] : environment) setenv(name.c_str(), value.c_str(), 1);
     const int inherited = failures_so_far();
@@ -29,7 +32,9 @@ int failures_so_far() { return testing::UnitTest::GetInstance()->current_test_in
     } catch (const std::exception& error) {
         ADD_FAILURE() << error.what();
     }
-    std::exit(failures_so_far() > inherited ? 1 : 0);
+    const int code = failures_so_far() > inherited ? 1 : 0;
+    // What a child's other threads held is lost to its own child, where a leak check at exit would blame it.
+    generation > 1 ? _exit(code) : std::exit(code);
 }
 
 }  // namespace

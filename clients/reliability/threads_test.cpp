@@ -123,8 +123,7 @@ TEST(fork, in_the_middle_of_other_threads_calls) {
             std::this_thread::sleep_for(std::chrono::microseconds(300));
             in_child([] {
                 alarm(20);
-                // The other threads' memory is lost to the child, so a leak check at exit would blame it.
-                _exit(Work(threaded_order).run());
+                EXPECT_EQ(Work(threaded_order).run(), rocblas_status_success);
             });
         }
     };
