@@ -165,7 +165,8 @@ private:
             reject(place, fmt::format("this makes more than {} combinations", most_combinations));
     }
     void spend(size_t steps, const YAML::Node& place) {
-        if ((steps_ += steps) > most_steps) reject(place, "the file's lists and aliases expand to too much");
+        steps_ += steps;
+        if (steps_ > most_steps) reject(place, "the file's lists and aliases expand to too much");
     }
 
     size_t steps_ = 0;
@@ -268,7 +269,8 @@ void read_yaml_calls(CallLines& calls) {
         const std::string_view entry = text.starts_with('#') ? "" : one_line_entry(text);
         if (!entry.empty()) {
             constexpr size_t most_entry_bytes = size_t{32} << 20;
-            if (entries.size() == 2 * CallLines::most_calls || (entry_bytes += entry.size()) > most_entry_bytes) {
+            entry_bytes += entry.size();
+            if (entries.size() == 2 * CallLines::most_calls || entry_bytes > most_entry_bytes) {
                 reject_line(calls.path(), number,
                             "there are more than 100000 entries, or 32 MiB of them; split the file");
             }
