@@ -61,6 +61,11 @@ Compiler::Compiler(const Target& target)
         command_.insert(command_.end(), {"-fsanitize=address", "-fsanitize-address-use-after-return=never",
                                          "-fsanitize-address-outline-instrumentation", "-gline-tables-only"});
     }
+#ifdef __has_feature
+#if __has_feature(undefined_behavior_sanitizer)
+    command_.insert(command_.end(), {"-fsanitize=undefined", "-fno-sanitize=function", "-fno-sanitize-recover=all"});
+#endif
+#endif
 }
 
 std::string Compiler::compile(const std::string& source) const {
