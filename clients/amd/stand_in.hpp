@@ -32,6 +32,8 @@ struct Machine {
     std::set<Stream*> streams;
     int compilations = 0;
     bool compiler_fails = false;
+    // Of the calls that allocate, clear, load or launch, the one that counts this down to 0 fails with `fault`.
+    int calls_to_fault = 0, fault = 0;
     // Does a kernel's work.
     std::function<void(const Gpu&, const std::string& symbol, unsigned blocks, unsigned threads, const void* args)> run;
 };

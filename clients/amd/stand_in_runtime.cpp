@@ -51,6 +51,8 @@ int finish(int status) {
     return status;
 }
 
+bool is_faulty() { return machine().calls_to_fault > 0 && --machine().calls_to_fault == 0; }
+
 // Null for the default and the per-thread stream.
 Stream* resolve(Stream* stream) {
     const auto number = reinterpret_cast<size_t>(stream);
@@ -119,6 +121,7 @@ int hipThreadExchangeStreamCaptureMode(int* mode) {
 }
 
 int hipMalloc(void** memory, size_t bytes) {
+    if (is_faulty()) return finish(machine().fault);
     const std::scoped_lock lock(mutex);
     if (ruins_captures()) return finish(capture_unsupported);
     if (gpu().is_full || posix_memalign(memory, 256, bytes) != 0) return finish(out_of_memory);
@@ -153,12 +156,14 @@ int hipMemcpyAsync(char* to, const char* from, size_t bytes, int direction, Stre
     return hipMemcpy2DAsync(to, bytes, from, bytes, bytes, 1, direction, stream);
 }
 int hipMemsetAsync(void* memory, int value, size_t bytes, Stream* stream) {
+    if (is_faulty()) return finish(machine().fault);
     resolve(stream);
     std::memset(memory, value, bytes);
     return finish(0);
 }
 
 int hipModuleLoadData(Module** module, const char* image) {
+    if (is_faulty()) return finish(machine().fault);
     if (std::memcmp(image, ELFMAG, SELFMAG) != 0) crash("a bundle that lacks the device's ISA");
     const auto& header = *reinterpret_cast<const Elf64_Ehdr*>(image);
     const std::string_view whole(image, header.e_shoff + header.e_shnum * sizeof(Elf64_Shdr));
@@ -173,6 +178,7 @@ int hipModuleLoadData(Module** module, const char* image) {
     return finish(0);
 }
 int hipModuleGetFunction(Function** function, const Module* module, const char* symbol) {
+    if (is_faulty()) return finish(machine().fault);
     if (module->device != current) crash("a module of another device");
     if (module->image.find(symbol) == std::string_view::npos) return finish(not_found);
     *function = new Function{module, symbol};
@@ -180,6 +186,7 @@ int hipModuleGetFunction(Function** function, const Module* module, const char* 
 }
 int hipModuleLaunchKernel(const Function* function, unsigned blocks, unsigned, unsigned, unsigned threads, unsigned,
                           unsigned, unsigned, Stream* handle, void** parameters, void** extra) {
+    if (is_faulty()) return finish(machine().fault);
     Stream* const stream = resolve(handle);
     if (function->module->device != current) crash("a kernel of another device");
     if (!function->module->image.starts_with(ELFMAG)) crash("an image that was freed");

@@ -35,7 +35,7 @@ using testing::internal::GetCapturedStderr;
 const fs::path cache_root = ANYBLAS_TEST_DIRECTORY "/cache";
 
 // The library keeps what it knows of a GPU for the rest of the process, so each test takes unused ones.
-constexpr int gpu_count = 48;
+constexpr int gpu_count = 80;
 int add_gpu(const stand_in::Gpu& gpu) {
     static int next = 1;
     machine().gpus.at(next) = gpu;
@@ -227,6 +227,32 @@ TEST(hip, no_memory_costs_only_speed) {
     void* memory = nullptr;
     EXPECT_EQ(anyblas_malloc(full.handle, &memory, 64), rocblas_status_memory_error);
     EXPECT_EQ(hipGetLastError(), 0);
+}
+
+TEST(hip, each_call_of_the_runtime_may_fail) {
+    constexpr int out_of_memory = 2, unknown = 999;
+    for (const int fault : {out_of_memory, unknown}) {
+        int call = 1;
+        for (;; ++call) {
+            SCOPED_TRACE(testing::Message() << "status " << fault << " from call " << call);
+            Handle navi({"gfx1030"});
+            machine().fault = fault;
+            machine().calls_to_fault = call;
+            const rocblas_status status = navi.multiply(Handle::deep);
+            if (std::exchange(machine().calls_to_fault, 0) > 0) break;
+            if (status == rocblas_status_success) {
+                EXPECT_THAT(navi.product, testing::Each(2.0F * Handle::deep));
+            } else {
+                EXPECT_EQ(status, fault == unknown ? rocblas_status_internal_error : rocblas_status_memory_error);
+            }
+            int current = -1;
+            EXPECT_EQ(hipGetLastError(), 0);
+            hipGetDevice(&current);
+            EXPECT_EQ(current, 0);
+            EXPECT_TRUE(navi.multiplies(Handle::deep));
+        }
+        EXPECT_GT(call, 6) << "a load, a look-up, two allocations, a clearing and a launch";
+    }
 }
 
 TEST(hip, callers_stale_error_is_neither_ours_nor_taken) {

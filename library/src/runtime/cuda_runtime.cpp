@@ -68,11 +68,12 @@ private:
     void start() {
         if (driver_) return;
         SharedLibrary library = SharedLibrary::find_loaded("libcuda.so");
-        if (!library) {
+        if (!library && !searched_) {
             library = SharedLibrary::open({"libcuda.so.1"});
-            if (!library) return;
-            opened_by_us_ = true;
+            searched_ = true;
+            opened_by_us_ = static_cast<bool>(library);
         }
+        if (!library) return;
         driver_ = std::make_unique<Driver>(library);
         start_result_ = driver_->init(0);
         if (start_result_ == 0) start_result_ = driver_->device_count(&count_);
@@ -96,7 +97,7 @@ private:
     std::unique_ptr<Driver> driver_;
     Result start_result_ = 0;
     int count_ = 0;
-    bool opened_by_us_ = false;
+    bool searched_ = false, opened_by_us_ = false;
     std::map<std::pair<ContextHandle, u64>, std::unique_ptr<Device>> devices_;
 };
 

@@ -28,9 +28,12 @@ public:
     }
 
     int device_count() override {
+        const std::scoped_lock lock(mutex_);
         try {
-            return started().count;
+            return has_no_gpu_ ? 0 : started().count;
         } catch (const Error&) {
+            // Asking again would cost each host handle 0.3 ms. A copy that the program opens later is still found.
+            has_no_gpu_ = opened_by_us_;
             return 0;
         }
     }
@@ -103,7 +106,7 @@ private:
     }
 
     std::recursive_mutex mutex_;
-    bool searched_ = false, opened_by_us_ = false;
+    bool searched_ = false, opened_by_us_ = false, has_no_gpu_ = false;
     std::optional<Started> started_;
     std::map<int, std::unique_ptr<Device>> devices_;
 };
