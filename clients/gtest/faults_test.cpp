@@ -84,7 +84,7 @@ TEST(faults, quick_calls_that_allocate) {
     for (const char* line :
          {"-f gemm -r s -m 16 -n 16 -k 6000 --beta 1 --pointer_mode device",
           "-f gemm_ex -r h --compute_type s -m 65 -n 67 -k 301 --pointer_mode device",
-          "-f gemv -r s --transposeA T -m 30000 -n 2 --pointer_mode device", "-f dot -r s -n 60000",
+          "-f gemv -r s --transposeA T -m 30000 -n 2 --pointer_mode device", "-f dot -r s -n 60000 --pointer_mode host",
           "-f rotm_strided_batched -r s -n 100 --batch_count 3", "-f trmm -r s -m 130 -n 20 --pointer_mode device"}) {
         check_faults(parse_case(line));
     }

@@ -111,7 +111,8 @@ TEST(graph, quick_first_call_of_each_kind_of_gemm) {
 TEST(graph, quick_host_result_is_refused_and_the_capture_goes_on) {
     if (!session().is_cuda()) GTEST_SKIP() << "needs a cuda device";
     Session own;
-    Operands dot(own, parse_case("-f dot -n 1000")), axpy(own, parse_case("-f axpy -n 1000 --alpha 2"));
+    Operands dot(own, parse_case("-f dot -n 1000 --pointer_mode host")),
+        axpy(own, parse_case("-f axpy -n 1000 --alpha 2"));
     const CudaGraph graph(own.stream(), [&] {
         EXPECT_EQ(dot.run(), rocblas_status_invalid_value);
         EXPECT_EQ(axpy.run(), rocblas_status_success);

@@ -146,7 +146,7 @@ TEST_F(streams, quick_two_graphs_of_one_stream_at_once) {
 // The other thread reads a catalog, loads, allocates, waits for a host result and frees.
 TEST_F(streams, quick_capture_survives_the_calls_of_another_thread) {
     const Session origin;
-    Operands dot(session(), parse_case("-f dot -r d -n 300000"));
+    Operands dot(session(), parse_case("-f dot -r d -n 300000 --pointer_mode host"));
     const CudaGraph graph(origin.stream(), [&] {
         queue(0, origin.stream());
         std::thread([&] { EXPECT_EQ(BareHandle(WatchedDevice::fresh()).run(dot), rocblas_status_success); }).join();
