@@ -6,7 +6,13 @@ endif()
 set(prefix ${CPACK_TEMPORARY_DIRECTORY})
 set(libdir ${prefix}/${CPACK_ANYBLAS_LIBDIR})
 file(GLOB libraries ${libdir}/libanyblas.so.*.*.* ${libdir}/anyblas/*.so)
-file(GLOB programs ${prefix}/bin/*)
+file(GLOB files ${prefix}/bin/*)
+foreach(file IN LISTS files)
+    file(READ ${file} start LIMIT 4 HEX)
+    if(start STREQUAL "7f454c46") # ELF, not a script
+        list(APPEND programs ${file})
+    endif()
+endforeach()
 file(GET_RUNTIME_DEPENDENCIES LIBRARIES ${libraries} EXECUTABLES ${programs} RESOLVED_DEPENDENCIES_VAR needed
     PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(anyblas|c|m|dl|rt|pthread|gcc_s|stdc\\+\\+)\\.so")
 

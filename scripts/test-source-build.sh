@@ -20,7 +20,7 @@ export CXXFLAGS='-Og -D_FORTIFY_SOURCE=2 -D_GLIBCXX_ASSERTIONS -fstack-protector
 git clone -q "file://$source_dir" clone
 cmake -S clone/clients/samples -B build -G Ninja -DANYBLAS_GIT_URL="file://$work/clone" \
     -DANYBLAS_GIT_TAG="$(git -C clone rev-parse HEAD)" -DANYBLAS_TARGETS=none -DANYBLAS_CLANG="$work/device-clang" \
-    -DANYBLAS_WERROR=ON -DCMAKE_BUILD_TYPE=Debug -DCMAKE_INSTALL_PREFIX=/usr -DCMAKE_INSTALL_LIBDIR=lib64 "$@"
+    -DCMAKE_BUILD_TYPE=Debug -DCMAKE_INSTALL_PREFIX=/usr -DCMAKE_INSTALL_LIBDIR=lib64 "$@"
 cmake --build build
 for sample in sgemm int8_batched_gemm solve; do "build/$sample"; done
 

@@ -49,6 +49,6 @@ for p in $precisions; do
 done
 echo "$passes tests passed"
 
-missing=$(comm -23 <(nm -D --defined-only --format=just-symbols "$testers/libblas.so.3" | sort) \
-    <(nm -D --defined-only --format=just-symbols "$1/libblas.so.3" | sort))
-[[ -z $missing ]] || { echo "netlib's library has these and ours does not: $missing" && exit 1; }
+# Ours exports netlib's names, and beyond them only gemmtr, which netlib has from 3.12.1 on.
+names() { nm -D --defined-only --format=just-symbols "$1/libblas.so.3" | grep -v gemmtr | sort; }
+diff <(names "$testers") <(names "$1") || { echo "the exports differ from netlib's: < is missing, > is surplus" && exit 1; }
