@@ -10,10 +10,10 @@ cd "$(dirname "$0")/.."
 kind=${1:-}
 case $kind in
     address)
-        flags="-O1 -fsanitize=address,undefined -fno-sanitize-recover=all"
+        level=-O1 flags="-fsanitize=address,undefined -fno-sanitize-recover=all"
         targets=(anyblas-test anyblas-fuzz-{catalog,logic,log})
         ;;
-    thread) flags="-O0 -fsanitize=thread" targets=() ;;
+    thread) level=-O0 flags=-fsanitize=thread targets=() ;;
     *) echo "usage: test-sanitized.sh address|thread [CMAKE_OPTION...]" >&2 && exit 2 ;;
 esac
 shift
@@ -23,7 +23,7 @@ unset GTEST_FILTER
 
 compiler=${CXX:-$(compgen -c clang++ | grep -E '^clang\+\+(-[0-9]+)?$' | sort -V | tail -n 1)}
 CXX=$compiler CC=${CC:-${compiler/++/}} cmake -S . -B "$build" -G Ninja -DANYBLAS_BUILD_TESTS=ON -DANYBLAS_TARGETS=none \
-    -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_FLAGS_RELEASE=-gline-tables-only -DCMAKE_CXX_FLAGS="$flags" "$@"
+    -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_FLAGS_RELEASE="$level -gline-tables-only" -DCMAKE_CXX_FLAGS="$flags" "$@"
 cmake --build "$build" --target anyblas-process-test anyblas-hip-test "${targets[@]}"
 ctest --test-dir "$build" -R hip-stand-in-catalogs --output-on-failure
 
