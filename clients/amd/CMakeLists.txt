@@ -9,6 +9,8 @@ add_library(stand_in_compiler SHARED stand_in_compiler.cpp)
 set_target_properties(stand_in_runtime PROPERTIES OUTPUT_NAME amdhip64 LIBRARY_OUTPUT_DIRECTORY ${here})
 set_target_properties(stand_in_compiler PROPERTIES OUTPUT_NAME hiprtc LIBRARY_OUTPUT_DIRECTORY ${here})
 target_include_directories(stand_in_runtime PUBLIC ..)
+# They declare HIP's types anew, so UBSan would find each call to be through a pointer of the wrong type.
+target_compile_options(stand_in_runtime PUBLIC $<$<CXX_COMPILER_ID:Clang>:-fno-sanitize=function>)
 target_link_libraries(stand_in_compiler PRIVATE stand_in_runtime)
 
 add_executable(anyblas-hip-test stand_in_test.cpp)
