@@ -4,6 +4,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <deque>
 #include <map>
 #include <mutex>
 #include <string_view>
@@ -40,6 +41,7 @@ struct Function {
 thread_local int current = 0, last_error = 0, capture_mode = 0;
 bool is_torn_down = false;
 std::mutex mutex;  // over what threads with a handle each can reach
+auto& functions = *new std::deque<Function>;
 auto& allocations = *new std::map<const char*, size_t>;
 
 bool is_before(int major, int minor) { return machine().version < major * 10'000'000 + minor * 100'000; }
@@ -179,9 +181,10 @@ int hipModuleLoadData(Module** module, const char* image) {
 }
 int hipModuleGetFunction(Function** function, const Module* module, const char* symbol) {
     if (is_faulty()) return finish(machine().fault);
+    const std::scoped_lock lock(mutex);
     if (module->device != current) crash("a module of another device");
     if (module->image.find(symbol) == std::string_view::npos) return finish(not_found);
-    *function = new Function{module, symbol};
+    *function = &functions.emplace_back(Function{module, symbol});
     return finish(0);
 }
 int hipModuleLaunchKernel(const Function* function, unsigned blocks, unsigned, unsigned, unsigned threads, unsigned,

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstdio>
+#include <cstring>
 #include <new>
 
 #include "runtime/error.hpp"
@@ -61,6 +62,9 @@ const char* rocblas_status_to_string(rocblas_status status) {
         "rocblas_status_continue",        "rocblas_status_check_numerics_fail", "rocblas_status_excluded_from_build",
         "rocblas_status_arch_mismatch",
     };
-    const auto index = static_cast<unsigned>(status);
+    // C may pass any value, and reading one that the enum cannot hold is undefined in C++.
+    unsigned index = 0;
+    static_assert(sizeof index == sizeof status);
+    std::memcpy(&index, &status, sizeof index);
     return index < names.size() ? names[index] : "<undefined rocblas_status value>";
 }
