@@ -90,8 +90,9 @@ struct SymmetricMatvecKernel {
             if (entry.multiplies) multiply_tile(entry, i64{tile_row} * side, i64{tile_col} * side, side, shared);
             barrier();
 
-            T* partials = static_cast<T*>(args.partials) + index * tiles * tiles * side;
-            const auto slot = [&](int tile, int from) { return partials + (i64{tile} * tiles + from) * side + thread; };
+            const auto slot = [&](int tile, int from) {
+                return static_cast<T*>(args.partials) + ((index * tiles + tile) * tiles + from) * side + thread;
+            };
             T sum{};
             if (thread < side) {
                 for (const auto& sums : shared.of_row) sum = sum + sums[thread];
