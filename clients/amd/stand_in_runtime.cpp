@@ -53,7 +53,10 @@ int finish(int status) {
     return status;
 }
 
-bool is_faulty() { return machine().calls_to_fault > 0 && --machine().calls_to_fault == 0; }
+bool is_faulty() {
+    if (machine().calls_to_fault == 0) return false;
+    return --machine().calls_to_fault == 0;
+}
 
 // Null for the default and the per-thread stream.
 Stream* resolve(Stream* stream) {

@@ -38,8 +38,9 @@ bool inject(Operands& operands, const Fault& fault, int first) {
         const BareHandle handle(device);
         operands.reset();
         device.before = [&](Step step) {
-            if (step == fault.step && seen++ >= first && seen - first <= fault.repeats)
-                throw Error(fault.failure, "a fault for the test");
+            if (step != fault.step) return;
+            const int past_first = seen++ - first;
+            if (past_first >= 0 && past_first < fault.repeats) throw Error(fault.failure, "a fault for the test");
         };
         testing::internal::CaptureStderr();
         const rocblas_status status = handle.run(operands);

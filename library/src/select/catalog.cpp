@@ -66,16 +66,20 @@ constexpr size_t largest_index = 16 * mebibyte;
 // msgpack allocates for whatever count a collection claims, so the counts are added up first.
 class Meter : public msgpack::null_visitor {
 public:
+    // NOLINTBEGIN(bugprone-derived-method-shadowing-base-method): msgpack binds its visitors at compile time
     bool start_array(u32 count) { return open(count, 1); }
     bool start_map(u32 count) { return open(count, 2); }
     bool end_array() { return close(); }
     bool end_map() { return close(); }
+    // NOLINTEND(bugprone-derived-method-shadowing-base-method)
 
 private:
     static constexpr size_t most_values = 1'500'000, deepest = 8;
 
     bool open(size_t count, size_t values_each) {
-        if (count > most_logic_entries || (values_ += count * values_each) > most_values || ++depth_ > deepest)
+        values_ += count * values_each;
+        ++depth_;
+        if (count > most_logic_entries || values_ > most_values || depth_ > deepest)
             refuse("it is damaged, or past a limit on entries or nesting");
         return true;
     }

@@ -216,7 +216,8 @@ private:
         }
         const std::vector<YAML::Node> all_types = list_of(required(node, "types"), "types");
         if (all_types.empty() || layouts.empty()) reject(node, fmt::format("{} lists no types or no layouts", what));
-        if ((listed_solutions_ += all_types.size() * layouts.size()) > most_logic_entries)
+        listed_solutions_ += all_types.size() * layouts.size();
+        if (listed_solutions_ > most_logic_entries)
             reject(node, fmt::format("it passes the limit of {} solutions", most_logic_entries));
         for (const YAML::Node& letters : all_types) {
             const std::optional<Types> types = types_of(letters, *of.kernel);
