@@ -106,10 +106,22 @@ double queried_workspace(Session& session, const Case& test) {
     return static_cast<double>(bytes);
 }
 
+// A band holds nothing in the columns that lie beyond the reach of its last row.
+double used_bytes(const Model& model) {
+    double bytes = model.bytes();
+    for (const Use& use : model.uses) {
+        const Shape& shape = use.shape;
+        if (shape.storage != Storage::band) continue;
+        const i64 empty = std::max<i64>(shape.cols - shape.rows - shape.above, 0) * shape.ld * model.source.call.batch;
+        bytes -= static_cast<double>(empty * size_of(model.source.type(use.slot)));
+    }
+    return bytes;
+}
+
 // Whichever grows more, the flops or the bytes: either may be what takes the time.
 double work_growth(const Model& usual, const Model& grown) {
     const auto flops = [](const Model& model) { return model.flops * static_cast<double>(model.source.call.batch); };
-    return std::max(usual.flops > 0 ? flops(grown) / flops(usual) : 1, grown.bytes() / usual.bytes());
+    return std::max(usual.flops > 0 ? flops(grown) / flops(usual) : 1, used_bytes(grown) / used_bytes(usual));
 }
 
 struct Sample {
