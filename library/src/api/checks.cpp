@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <utility>
 
 namespace anyblas::api {
 namespace {
@@ -10,31 +9,21 @@ namespace {
 // Counted in floating point, which cannot overflow. Half of what 64 bits hold leaves room to round sizes up to tiles.
 constexpr double most_countable = 0x1p62;
 
-// For `lines` runs of `length` elements, `step` apart.
-bool has_countable_bytes(const Call& call, const Array& array, double length, double lines, double step) {
-    if (length <= 0 || lines <= 0 || call.batch <= 0) return true;
-    const double entries = call.batch, stride = array.stride;
-    const double span = length + (lines - 1) * std::abs(step) + (entries - 1) * std::abs(stride);
-    return std::max(span, length * lines * entries) * size_of(element_type(array.type)) < most_countable;
-}
-
 }  // namespace
 
-bool holds_matrix(const Call& call, const Array& array, i64 rows, i64 cols, int operation) {
-    if (operation != rocblas_operation_none) std::swap(rows, cols);
-    return array.ld >= rows && has_countable_bytes(call, array, rows, cols, array.ld);
-}
-
-bool holds_vector(const Call& call, const Array& array, i64 size) {
-    return has_countable_bytes(call, array, 1, size, array.ld);
+bool has_countable_bytes(const Call& call, const Array& array, double length, double lines) {
+    if (length <= 0 || lines <= 0 || call.batch <= 0) return true;
+    const double entries = call.batch, step = array.ld, stride = array.stride;
+    const double span = length + (lines - 1) * std::abs(step) + (entries - 1) * std::abs(stride);
+    return std::max(span, length * lines * entries) * size_of(element_type(array.type)) < most_countable;
 }
 
 bool has_countable_work(const Call& call, i64 m, i64 n, i64 k) { return 1.0 * m * n * k * call.batch < most_countable; }
 
 bool are_types_among(int first, int second, int third, std::string_view allowed) {
-    const Types types{element_type(first), element_type(second), element_type(third)};
+    const std::string letters = to_string(Types{element_type(first), element_type(second), element_type(third)});
     for (size_t at = 0; at < allowed.size(); at += 4) {
-        if (parse_types(allowed.substr(at, 3)) == types) return true;
+        if (allowed[at] == letters[0] && allowed[at + 1] == letters[1] && allowed[at + 2] == letters[2]) return true;
     }
     return false;
 }

@@ -5,6 +5,7 @@
 #include <initializer_list>
 #include <optional>
 #include <string_view>
+#include <utility>
 
 #include "api/views.hpp"
 
@@ -28,11 +29,24 @@ inline bool has_negative_size(const Call& call) {
     return (call.m | call.n | call.k | call.kl | call.ku | call.batch) < 0;
 }
 
+// For each entry's `lines` runs of `length` elements, array.ld apart.
+bool has_countable_bytes(const Call& call, const Array& array, double length, double lines);
+
+// The same, but quick for a usual call: one entry of at most 2^28 by 2^28 elements has at most 2^60 bytes.
+inline bool is_countable(const Call& call, const Array& array, i64 length, i64 lines) {
+    const bool is_modest = call.batch == 1 && (length | lines | array.ld) >> 28 == 0;
+    return is_modest || has_countable_bytes(call, array, length, lines);
+}
+
 // Whether the leading dimension holds an op(A) of `rows` by `cols` (without netlib's floor of 1), and the bytes of the
 // whole batch can be counted in 64 bits.
-bool holds_matrix(const Call& call, const Array& array, i64 rows, i64 cols, int operation = rocblas_operation_none);
+inline bool holds_matrix(const Call& call, const Array& array, i64 rows, i64 cols,
+                         int operation = rocblas_operation_none) {
+    if (operation != rocblas_operation_none) std::swap(rows, cols);
+    return array.ld >= rows && is_countable(call, array, rows, cols);
+}
 // Only the second of these, as any increment holds a vector.
-bool holds_vector(const Call& call, const Array& array, i64 size);
+inline bool holds_vector(const Call& call, const Array& array, i64 size) { return is_countable(call, array, 1, size); }
 // Whether the products of level 3 can be counted in 64 bits.
 bool has_countable_work(const Call& call, i64 m, i64 n, i64 k);
 

@@ -21,7 +21,8 @@ void make_up_addresses(const Handle& handle, const Function& function, Call& cal
 }
 
 // The routine runs dry in device pointer mode, so that it reads no scalar and the size holds for any of them.
-rocblas_status answer_size_query(Handle& handle, const Function& function, Routine& routine, Call& call) {
+[[gnu::noinline]] rocblas_status answer_size_query(Handle& handle, const Function& function, Routine& routine,
+                                                   Call& call) {
     const Override<int> mode(handle.pointer_mode, rocblas_pointer_mode_device);
     make_up_addresses(handle, function, call);
     DryRun run(handle.context);
@@ -48,7 +49,8 @@ bool has_work(Handle& handle, const Function& function, Routine& routine, const 
     return routine(handle, call) == rocblas_status_success && !decisions.empty();
 }
 
-rocblas_status run_with_numerics_check(Handle& handle, const Function& function, Routine& routine, const Call& call) {
+[[gnu::noinline]] rocblas_status run_with_numerics_check(Handle& handle, const Function& function, Routine& routine,
+                                                         const Call& call) {
     const bool is_captured = handle.context.device().capture_id(handle.context.stream) != 0;
     if (is_captured || !has_work(handle, function, routine, call)) return run_between_events(handle, routine, call);
     if (!passes_numerics_check(handle, function, call, Moment::before)) return rocblas_status_check_numerics_fail;

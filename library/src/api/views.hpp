@@ -1,6 +1,8 @@
 // From the arguments of a Call to the views that routines take.
 #pragma once
 
+#include <utility>
+
 #include "api/call.hpp"
 #include "api/handle.hpp"
 #include "args/views.hpp"
@@ -9,7 +11,8 @@ namespace anyblas::api {
 
 inline Fill fill_of(const Call& call) { return call.uplo == rocblas_fill_upper ? Fill::upper : Fill::lower; }
 
-inline Batch batch_of(const Call& call, const Array& array) {
+// Inlined so that a view is built where it is wanted, and not copied there.
+[[gnu::always_inline]] inline Batch batch_of(const Call& call, const Array& array) {
     return {array.data, call.batch > 1 ? array.stride : 0, 0, element_type(array.type), call.form == Form::batched};
 }
 
@@ -22,11 +25,12 @@ inline Vector vector_of(const Call& call, const Array& array, i64 size) {
 }
 
 // op(A), which is `rows` by `cols`.
-inline Matrix matrix_of(const Call& call, const Array& array, i64 rows, i64 cols,
-                        int operation = rocblas_operation_none) {
-    const Batch data = batch_of(call, array);
-    if (operation == rocblas_operation_none) return {data, rows, cols, 1, array.ld};
-    return {data, rows, cols, array.ld, 1, operation == rocblas_operation_conjugate_transpose && is_complex(data.type)};
+[[gnu::always_inline]] inline Matrix matrix_of(const Call& call, const Array& array, i64 rows, i64 cols,
+                                               int operation = rocblas_operation_none) {
+    Matrix matrix{batch_of(call, array), rows, cols, 1, array.ld};
+    if (operation != rocblas_operation_none) std::swap(matrix.row_stride, matrix.col_stride);
+    matrix.conjugate = operation == rocblas_operation_conjugate_transpose && is_complex(matrix.data.type);
+    return matrix;
 }
 
 // The value at `address`, which is in host memory.

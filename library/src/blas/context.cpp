@@ -38,6 +38,8 @@ struct Context::Cache {
 
     // Keyed by the problem and by the index that was forced, or 0.
     std::unordered_multimap<Problem, std::pair<int, Choice>, ProblemHash> choices;
+    // The entry that was found last, which spares a repeated call the hashing.
+    const decltype(choices)::value_type* latest = nullptr;
 };
 
 Context::Context(Device& device)
@@ -69,8 +71,13 @@ std::vector<Candidate> Context::candidates(Problem problem) {
 Choice Context::choose_within_limit(const Problem& problem, int index) {
     if (forced != nullptr && forced->problem == problem) index = forced->index;
     if (decisions == nullptr) {
+        const auto*& latest = cache_->latest;
+        if (latest != nullptr && latest->first == problem && latest->second.first == index)
+            return latest->second.second;
         for (auto [known, end] = cache_->choices.equal_range(problem); known != end; ++known) {
-            if (known->second.first == index) return known->second.second;
+            if (known->second.first != index) continue;
+            latest = &*known;
+            return latest->second.second;
         }
     }
     // No child of fork can use a GPU, so a fork need not wait for its compiler.
@@ -91,8 +98,8 @@ Choice Context::choose_within_limit(const Problem& problem, int index) {
     if (decisions != nullptr) {
         decisions->push_back(std::move(decision));
     } else if (!dry_) {
-        if (cache_->choices.size() >= Cache::capacity) cache_->choices.clear();
-        cache_->choices.emplace(problem, std::pair(index, choice));
+        if (cache_->choices.size() >= Cache::capacity) *cache_ = {};
+        cache_->latest = &*cache_->choices.emplace(problem, std::pair(index, choice));
     }
     return choice;
 }
