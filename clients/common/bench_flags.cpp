@@ -1,5 +1,6 @@
 #include "common/bench_flags.hpp"
 
+#include <anyblas/anyblas.h>
 #include <fmt/core.h>
 
 #include <limits>
@@ -81,8 +82,15 @@ void configure_handle(rocblas_handle handle, const RunOptions& run) {
     require(rocblas_set_atomics_mode(handle,
                                      run.atomics_not_allowed ? rocblas_atomics_not_allowed : rocblas_atomics_allowed),
             "rocblas_set_atomics_mode");
-    require(rocblas_set_math_mode(handle, run.math_mode == 0 ? rocblas_default_math : rocblas_xf32_xdl_math_op),
+    require(rocblas_set_math_mode(handle, (run.math_mode & 1) != 0 ? rocblas_xf32_xdl_math_op : rocblas_default_math),
             "rocblas_set_math_mode");
+    static const anyblas_fp32_mode from_environment = [&] {
+        anyblas_fp32_mode mode = anyblas_fp32_native;
+        require(anyblas_get_fp32_mode(handle, &mode), "anyblas_get_fp32_mode");
+        return mode;
+    }();
+    require(anyblas_set_fp32_mode(handle, (run.math_mode & 2) != 0 ? anyblas_fp32_split : from_environment),
+            "anyblas_set_fp32_mode");
     if (run.workspace > 0 || rocblas_is_user_managing_device_memory(handle)) {
         require(rocblas_set_device_memory_size(handle, run.workspace), "rocblas_set_device_memory_size");
     }
@@ -133,7 +141,7 @@ BenchFlags::BenchFlags(CommandLine& line) : line_(line) {
     line.option("-j,--cold_iters", run_.cold_iters, "Calls before those");
     line.option("-v,--verify", run_.verify, "1 checks the result and prints its error");
     line.option("-t,--test", run_.test, "1 checks the result");
-    line.option("--math_mode", run_.math_mode, "1 permits xf32");
+    line.option("--math_mode", run_.math_mode, "1 permits xf32, 2 the split mode, 3 both");
     line.option("--workspace", run_.workspace, "A fixed workspace of this many bytes");
     line.option("--flush_batch_count", run_.flush_batch_count, "Copies of the operands to rotate through");
     line.option("--flush_memory_size", run_.flush_memory_size, "Or as many copies as cover this many bytes");

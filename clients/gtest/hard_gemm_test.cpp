@@ -1,3 +1,4 @@
+#include "api/handle.hpp"
 #include "common/timing.hpp"
 #include "gtest/cuda_graph.hpp"
 #include "gtest/hard_cases.hpp"
@@ -47,6 +48,30 @@ TEST(hard_cases, quick_gemm_infinity_stays_in_its_row) {
         operands[&Call::a].set(0, 18, 20, infinity);
         EXPECT_EQ(run_and_check(operands).failure, "") << type;
         EXPECT_EQ(operands[&Call::c].after(0, 18, 8), infinity);
+    }
+}
+
+// Shares that would wait for each other cannot all start while another stream holds a multiprocessor.
+TEST(hard_cases, pre_checkin_gathered_shares_survive_a_busy_gpu) {
+    const Case test = parse_case("-f gemm -r d --transposeA T -m 128 -n 128 -k 135168 --beta 1");
+    Operands operands(session(), test);
+    const Decision decision = decide(session(), test).at(0);
+    const auto gathering = std::ranges::find_if(decision.candidates, [&](const Candidate& candidate) {
+        return candidate.plan.schedule.gathers && candidate.plan.blocks >= session().info().compute_units;
+    });
+    if (gathering == decision.candidates.end()) GTEST_SKIP() << "no kernel of this device gathers";
+    const ForcedChoice forced{decision.problem, gathering->index};
+    const Override<const ForcedChoice*> forcing(session().handle()->context.forced, &forced);
+    ASSERT_EQ(run_and_check(operands).failure, "");
+    const std::vector<char> undisturbed = operands[&Call::c].contents();
+
+    Operands slow(session_without_workspace(), parse_case("-f gemm -r d --transposeA T -m 64 -n 64 -k 4000000"));
+    for (int round = 0; round < 3; ++round) {
+        operands.reset();
+        ASSERT_EQ(slow.run(), rocblas_status_success);
+        ASSERT_EQ(operands.run(), rocblas_status_success);
+        EXPECT_TRUE(operands[&Call::c].contents() == undisturbed);
+        session_without_workspace().synchronize();
     }
 }
 

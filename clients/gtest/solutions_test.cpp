@@ -1,4 +1,6 @@
 // Forces every GEMM solution of the device's catalog, on shapes that follow from its tile.
+#include <anyblas/anyblas.h>
+
 #include "common/timing.hpp"
 #include "gtest/cases.hpp"
 
@@ -17,6 +19,7 @@ enum Style : unsigned {
     zero_alpha = 64,
     fenced = 128,
     other_layout = 256,  // if the solution serves any but its own
+    shifted = 512,       // pointers one element on, whatever the leading dimensions
 };
 
 struct Trial {
@@ -35,6 +38,7 @@ Tile tile_of(const Solution& solution) {
         const auto found = std::ranges::find(solution.spec.parameters, name, &Parameter::name);
         return found == solution.spec.parameters.end() ? otherwise : found->value;
     };
+    if (solution.kernel->name == "gemm_split") return {128, 128, 128};
     return {extent("tile_m", 32), extent("tile_n", 32), extent("tile_k", 32)};
 }
 
@@ -47,6 +51,7 @@ std::vector<Trial> edge_trials(const Tile& t) {
         {m, n, 3 * t.k + 5, 1, unaligned | reads_c | random_data | device_scalars | separate_d | fenced},
         {t.m, 2 * t.n, 4 * t.k, 2, aligned | reads_c | fenced},
         {t.m + 8, t.n - t.n / 4, 2 * t.k + 16, 3, aligned | pointer_array | random_data | other_layout},
+        {2 * t.m + 8, t.n + 8, 2 * t.k + 16, 3, aligned | pointer_array | shifted | other_layout},
         {t.m - 1, t.n - t.n / 2, t.k + 1, 2, unaligned | other_layout},
         {t.m + 1, t.n, 8 * t.k, 1, aligned | zero_alpha | device_scalars | reads_c},
         {2 * t.m + 1, 1, deep + 1, 1, aligned | reads_c | fenced},
@@ -69,6 +74,19 @@ std::vector<Trial> wave_trials(const Tile& t) {
         {t.m, t.n, 300 * t.k + 9, 1, aligned | reads_c},
         {4, 3, 4, 300 * tiles, aligned | reads_c},
     };
+}
+
+// For a kernel whose plan chooses the tile's width: each one, alone and as one of many, in every layout.
+std::vector<Trial> width_trials(const Solution& solution) {
+    const Tile t = tile_of(solution);
+    std::vector<Trial> trials;
+    for (i64 n = solution.parameter("least_n"); n <= t.n; n += WgmmaShape::width_step) {
+        const i64 units = session().info().compute_units * solution.parameter("blocks_per_unit");
+        for (int layout = 0; layout < 4; ++layout)
+            trials.push_back({t.m, n - 8 * (layout % 2), 3 * t.k, units, aligned});
+        for (int layout = 0; layout < 4; ++layout) trials.push_back({units / 6 * t.m, 6 * n, 20 * t.k + 8, 1, aligned});
+    }
+    return trials;
 }
 
 Case make_case(const Types& types, const Trial& trial, int layout) {
@@ -94,7 +112,7 @@ Case make_case(const Types& types, const Trial& trial, int layout) {
     test.data = has(random_data) ? Data::uniform : Data::integers;
     test.device_scalars = has(device_scalars);
     test.in_place = !has(separate_d);
-    if (has(unaligned)) test.misaligned = "abcd";
+    if (has(unaligned) || has(shifted)) test.misaligned = "abcd";
     has(unaligned) ? test.pack(has(fenced) ? 0 : 2, 1) : pack_aligned(test);
     return test;
 }
@@ -115,13 +133,35 @@ std::vector<int> indices_of(const Solution& solution, Case test) {
     return indices;
 }
 
+// Turns on the mode that a single-precision solution on the 16-bit or TF32 units needs.
+class ModeFor {
+public:
+    explicit ModeFor(const Solution& solution)
+        : uses_tf32(solution.kernel->name == "gemm_wgmma" && solution.spec.types.input == Type::f32) {
+        set(uses_tf32, solution.kernel->name == "gemm_split");
+    }
+    ModeFor(const ModeFor&) = delete;
+    ModeFor& operator=(const ModeFor&) = delete;
+    ~ModeFor() { set(false, false); }
+
+    const bool uses_tf32;
+
+private:
+    static void set(bool tf32, bool split) {
+        rocblas_set_math_mode(session().handle(), tf32 ? rocblas_xf32_xdl_math_op : rocblas_default_math);
+        anyblas_set_fp32_mode(session().handle(), split ? anyblas_fp32_split : anyblas_fp32_native);
+    }
+};
+
 void run_trials(const Solution& solution, const std::vector<Trial>& trials, bool are_large) {
+    const ModeFor mode(solution);
     int runs = 0, turn = 0;
     for (const Trial& trial : trials) {
         const int own = solution.spec.layout;
         const int first = own == any_layout || (trial.style & other_layout) != 0 ? ++turn : own;
         for (int layout = first; layout < first + 4; ++layout) {
             Case test = make_case(solution.spec.types, trial, layout % 4);
+            if (mode.uses_tf32) test.data = Data::integers;  // which it holds exactly
             const std::vector<int> indices = indices_of(solution, test);
             const Placement placement = are_large                     ? Placement::periodic
                                         : (trial.style & fenced) != 0 ? Placement::fenced
@@ -141,12 +181,14 @@ void run_trials(const Solution& solution, const std::vector<Trial>& trials, bool
 // Large results are checked on a sample, which a rare race slips through. So all bits of several runs are compared,
 // on a GPU whose every unit is busy loading, multiplying and storing at once.
 void expect_same_bits_under_load(const Solution& solution) {
+    const ModeFor mode(solution);
     const Tile t = tile_of(solution);
     const Trial trial{2 * t.m, session().info().compute_units * t.n, pipeline_stages * t.k, 6, reads_c | random_data};
     Case test = make_case(solution.spec.types, trial,
                           solution.spec.layout == any_layout ? static_cast<int>(GemmLayout::tn) : solution.spec.layout);
     const std::vector<int> indices = indices_of(solution, test);
     if (indices.empty()) return;
+    if (mode.uses_tf32) test.data = Data::integers;
     test.call.algo = rocblas_gemm_algo_solution_index;
     test.call.solution_index = indices.front();
     EXPECT_TRUE(is_repeatable(test));
@@ -171,6 +213,7 @@ const TestFamily solution_tests([] {
                  [&] { run_trials(solution, edge_trials(tile_of(solution)), false); });
         add_test("_/gemm_solutions", "blas3/pre_checkin_" + solution.spec.symbol, [&] {
             run_trials(solution, wave_trials(tile_of(solution)), true);
+            if (solution.kernel->name == "gemm_wgmma") run_trials(solution, width_trials(solution), true);
             if (session().is_gpu()) expect_same_bits_under_load(solution);
         });
     }

@@ -79,6 +79,11 @@ inline u32 counter_add(u32* counter, u32 amount) {
     counter_store(counter, before + amount);
     return before;
 }
+inline u64 mail_load(const u64* word) { return load_global(word); }
+inline void mail_store(u64* word, u64 value) {
+    store_global(word, value);
+    processor->counter_changed();
+}
 
 // One CPU thread runs the whole launch, so every store is seen at once.
 inline void release_fence() {}

@@ -4,29 +4,33 @@ targets: [sm_90]
 origin: {kind: modelled}
 solutions:
   repack: {kernel: repack, types: [hhs, qqi]}
+  split: {kernel: split, types: [sss, ccc], blocks_per_unit: 3}
 
-  # 16-bit. Several widths, so that some tile fills the last wave.
-  half_256_pair: {kernel: gemm_wgmma, types: [hhs, bbs, hss, bss], tile_m: 128, tile_n: 256, tile_k: 64, stages: 4, threads: 384, cluster: 2}
-  half_256: {kernel: gemm_wgmma, types: [hhs, bbs], tile_m: 128, tile_n: 256, tile_k: 64, stages: 4, threads: 384}
-  half_192_pair: {kernel: gemm_wgmma, types: [hhs, bbs], tile_m: 128, tile_n: 192, tile_k: 64, stages: 4, threads: 384, cluster: 2}
-  half_128_turns: {kernel: gemm_wgmma, types: [hhs, bbs, hss, bss], tile_m: 128, tile_n: 128, tile_k: 64, stages: 6, threads: 384, ping_pong: 1}
-  half_128: {kernel: gemm_wgmma, types: [hhs, bbs], tile_m: 128, tile_n: 128, tile_k: 64, stages: 6, threads: 384}
-  half_64x128: {kernel: gemm_wgmma, types: [hhs, bbs], tile_m: 64, tile_n: 128, tile_k: 64, stages: 8, threads: 256}
-  half_64x64: {kernel: gemm_wgmma, types: [hhs, bbs, hss, bss], tile_m: 64, tile_n: 64, tile_k: 64, stages: 5, threads: 256, blocks_per_unit: 2}
-  half_64x32: {kernel: gemm_wgmma, types: [hhs, bbs], tile_m: 64, tile_n: 32, tile_k: 128, stages: 4, threads: 256, blocks_per_unit: 2}
-  half_64x16: {kernel: gemm_wgmma, types: [hhs, bbs, hss, bss], tile_m: 64, tile_n: 16, tile_k: 128, stages: 4, threads: 256, blocks_per_unit: 2}
+  # 16-bit. A plan takes any width from least_n to tile_n, and the cluster that suits it.
+  half_192: {kernel: gemm_wgmma, types: [hhs, bbs], tile_m: 192, tile_n: 192, least_n: 128, tile_k: 64, ring_kib: 200, staging_kib: 8, threads: 512}
+  half_128: {kernel: gemm_wgmma, types: [hhs, bbs], tile_m: 128, tile_n: 256, least_n: 64, tile_k: 64, ring_kib: 192, threads: 384}
+  half_128_wide_output: {kernel: gemm_wgmma, types: [hss, bss], tile_m: 128, tile_n: 256, least_n: 96, tile_k: 64, ring_kib: 192, threads: 384}
+  half_128_turns: {kernel: gemm_wgmma, types: [hhs, bbs], tile_m: 128, tile_n: 160, least_n: 96, tile_k: 64, ring_kib: 192, threads: 384, ping_pong: 1}
+  half_64: {kernel: gemm_wgmma, types: [hhs, bbs], tile_m: 64, tile_n: 160, least_n: 16, tile_k: 64, ring_kib: 208, threads: 256}
+  half_64_twice: {kernel: gemm_wgmma, types: [hhs, bbs, hss, bss], tile_m: 64, tile_n: 64, least_n: 16, tile_k: 64, ring_kib: 96, threads: 256, blocks_per_unit: 2}
+  half_64_deep: {kernel: gemm_wgmma, types: [hhs, bbs], tile_m: 64, tile_n: 32, least_n: 16, tile_k: 128, ring_kib: 96, threads: 256, blocks_per_unit: 2}
 
-  int8_256_pair: {kernel: gemm_wgmma, types: [qii], layouts: [TN], tile_m: 128, tile_n: 256, tile_k: 128, stages: 4, threads: 384, cluster: 2}
-  int8_128_turns: {kernel: gemm_wgmma, types: [qii], layouts: [TN], tile_m: 128, tile_n: 128, tile_k: 128, stages: 6, threads: 384, ping_pong: 1}
-  int8_64x128: {kernel: gemm_wgmma, types: [qii], layouts: [TN], tile_m: 64, tile_n: 128, tile_k: 128, stages: 8, threads: 256}
-  int8_64x32: {kernel: gemm_wgmma, types: [qii], layouts: [TN], tile_m: 64, tile_n: 32, tile_k: 256, stages: 4, threads: 256, blocks_per_unit: 2}
+  int8_128: {kernel: gemm_wgmma, types: [qii], layouts: [TN], tile_m: 128, tile_n: 256, least_n: 64, tile_k: 128, ring_kib: 192, threads: 384}
+  int8_128_turns: {kernel: gemm_wgmma, types: [qii], layouts: [TN], tile_m: 128, tile_n: 128, least_n: 96, tile_k: 128, ring_kib: 192, threads: 384, ping_pong: 1}
+  int8_64_twice: {kernel: gemm_wgmma, types: [qii], layouts: [TN], tile_m: 64, tile_n: 64, least_n: 16, tile_k: 128, ring_kib: 96, threads: 256, blocks_per_unit: 2}
+
+  # The math modes.
+  tf32: {kernel: gemm_wgmma, types: [sss], layouts: [TN], tile_m: 128, tile_n: 256, least_n: 128, tile_k: 32, ring_kib: 192, threads: 384}
+  three_pieces: {kernel: gemm_split, types: [sss, ccc]}
 
   # FP64 tensor cores.
   single_128: {kernel: gemm_dmma, types: [sss], tile_m: 128, tile_n: 128, tile_k: 32, warp_m: 64, warp_n: 32, stages: 5, threads: 384}
   single_128x64: {kernel: gemm_dmma, types: [sss], tile_m: 128, tile_n: 64, tile_k: 32, warp_m: 32, warp_n: 32, stages: 6, threads: 384}
   single_64: {kernel: gemm_dmma, types: [sss], tile_m: 64, tile_n: 64, tile_k: 32, warp_m: 32, warp_n: 32, stages: 6, threads: 256, blocks_per_unit: 2}
   double_128: {kernel: gemm_dmma, types: [ddd], tile_m: 128, tile_n: 128, tile_k: 32, warp_m: 64, warp_n: 32, stages: 3, threads: 384}
-  double_128x64_twice: {kernel: gemm_dmma, types: [ddd], tile_m: 128, tile_n: 64, tile_k: 16, warp_m: 64, warp_n: 32, stages: 4, threads: 256, blocks_per_unit: 2}
+  double_128x64_staged: {kernel: gemm_dmma, types: [ddd], tile_m: 128, tile_n: 64, tile_k: 32, warp_m: 32, warp_n: 32, stages: 3, threads: 384, staged: 1}
+  double_128x96_staged: {kernel: gemm_dmma, types: [ddd], tile_m: 128, tile_n: 96, tile_k: 16, warp_m: 32, warp_n: 48, stages: 4, threads: 384, staged: 1}
+  double_128_staged: {kernel: gemm_dmma, types: [ddd], tile_m: 128, tile_n: 128, tile_k: 16, warp_m: 64, warp_n: 32, stages: 3, threads: 384, staged: 1}
   double_128x64: {kernel: gemm_dmma, types: [ddd], tile_m: 128, tile_n: 64, tile_k: 32, warp_m: 32, warp_n: 32, stages: 4, threads: 384}
   double_64: {kernel: gemm_dmma, types: [ddd], tile_m: 64, tile_n: 64, tile_k: 16, warp_m: 32, warp_n: 32, stages: 6, threads: 256, blocks_per_unit: 2}
   double_64x16: {kernel: gemm_dmma, types: [ddd], tile_m: 64, tile_n: 16, tile_k: 16, warp_m: 16, warp_n: 16, stages: 7, threads: 256, blocks_per_unit: 3}
@@ -34,5 +38,7 @@ solutions:
   real_64x32: {kernel: gemm_dmma, types: [sss, ddd], tile_m: 64, tile_n: 32, tile_k: 32, warp_m: 32, warp_n: 16, stages: 4, threads: 256, blocks_per_unit: 2}
   real_32: {kernel: gemm_dmma, types: [sss, ddd], tile_m: 32, tile_n: 32, tile_k: 32, warp_m: 16, warp_n: 16, stages: 4, threads: 256, blocks_per_unit: 3}
   complex_128x64: {kernel: gemm_dmma, types: [ccc, zzz], tile_m: 128, tile_n: 64, tile_k: 16, warp_m: 32, warp_n: 32, stages: 4, threads: 384}
+  complex_64x96: {kernel: gemm_dmma, types: [zzz], tile_m: 64, tile_n: 96, tile_k: 16, warp_m: 16, warp_n: 48, stages: 5, threads: 384}
+  complex_64: {kernel: gemm_dmma, types: [zzz], tile_m: 64, tile_n: 64, tile_k: 32, warp_m: 16, warp_n: 32, stages: 3, threads: 384}
   complex_64x32: {kernel: gemm_dmma, types: [ccc, zzz], tile_m: 64, tile_n: 32, tile_k: 16, warp_m: 16, warp_n: 32, stages: 4, threads: 256, blocks_per_unit: 2}
   complex_32: {kernel: gemm_dmma, types: [ccc, zzz], tile_m: 32, tile_n: 32, tile_k: 16, warp_m: 16, warp_n: 16, stages: 4, threads: 256, blocks_per_unit: 3}

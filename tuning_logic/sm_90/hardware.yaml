@@ -10,4 +10,4 @@ hardware:
   shared_bytes_per_unit: 232448
   latency_cycles: 1400
   launch_microseconds: 2
-  rates: {vector_s: 128, vector_d: 64, vector_i: 64, matrix_d: 128, matrix_h: 2048, matrix_b: 2048, matrix_q: 4096}
+  rates: {vector_s: 128, vector_d: 64, vector_i: 64, matrix_d: 128, matrix_s: 1024, matrix_h: 2048, matrix_b: 2048, matrix_q: 4096}

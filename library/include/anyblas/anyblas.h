@@ -15,6 +15,13 @@ typedef struct anyblas_device_info {
     char name[128]; /**< for people */
 } anyblas_device_info;
 
+/** How gemm and gemm_ex multiply single-precision matrices, real or complex. */
+typedef enum anyblas_fp32_mode {
+    anyblas_fp32_native = 0,
+    /** On 16-bit matrix units where that is faster, by cutting each value into pieces. As accurate as FP32. */
+    anyblas_fp32_split = 1
+} anyblas_fp32_mode;
+
 /** The number of devices in this machine. The host is always one of them. */
 ROCBLAS_EXPORT rocblas_status anyblas_get_device_count(int* count);
 
@@ -26,6 +33,10 @@ ROCBLAS_EXPORT rocblas_status anyblas_create_handle(rocblas_handle* handle, cons
 
 /** Describes the handle's device. */
 ROCBLAS_EXPORT rocblas_status anyblas_get_handle_device(rocblas_handle handle, anyblas_device_info* info);
+
+/** A handle starts in the mode that ANYBLAS_FP32_MODE names. A device without kernels for a mode stays native. */
+ROCBLAS_EXPORT rocblas_status anyblas_set_fp32_mode(rocblas_handle handle, anyblas_fp32_mode mode);
+ROCBLAS_EXPORT rocblas_status anyblas_get_fp32_mode(rocblas_handle handle, anyblas_fp32_mode* mode);
 
 /** Allocates memory on the handle's device, aligned to 256 bytes. 0 bytes give a null pointer. */
 ROCBLAS_EXPORT rocblas_status anyblas_malloc(rocblas_handle handle, void** memory, size_t bytes);

@@ -99,7 +99,7 @@ struct GemmChunked {
 
     static void run(const Args& args, Shared& shared) {
         const GemmWork work =
-            find_work<Sum, tile_m, tile_n>(args.gemm, args.schedule, args.schedule.first_item + block_index());
+            find_work<Sum>(args.gemm, args.schedule, args.schedule.first_item + block_index(), tile_m, tile_n);
         if (!work.is_needed) return;
         Engine engine;
         if (work.depth > 0) accumulate(args.gemm, work, engine, shared);

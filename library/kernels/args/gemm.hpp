@@ -16,6 +16,9 @@ struct Gemm {
     i64 batch = 1;
     Fill fill = Fill::full;      // the part of a square C and D that is read and written
     bool real_diagonal = false;  // Hermitian result: the diagonal's imaginary parts are not read, and are set to 0
+    // A square operand that holds zeros outside this part, which a kernel may skip.
+    Fill a_fill = Fill::full, b_fill = Fill::full;
+    bool may_split = false, may_use_tf32 = false;  // the caller's math modes
 
     i64 m() const { return d.rows; }
     i64 n() const { return d.cols; }
@@ -38,7 +41,8 @@ constexpr bool is_b_k_major(GemmLayout layout) { return layout == GemmLayout::nn
 // whole tiles, and folded into such a rectangle: each long column of squares is continued by a short one.
 struct GemmSchedule {
     static constexpr i64 most_items = (i64{1} << 31) - 1;
-    static constexpr u32 band_rows(int tile_m) { return min(2048 / tile_m, 16); }
+    // A tile of sums this large can be gathered; see nvidia/gemm_gather.hpp.
+    static constexpr int least_gathered_bytes = 32768;
     static constexpr int square_side(int tile_m, int tile_n) {
         int side = tile_m;
         while (side % tile_n != 0) side += tile_m;
@@ -50,8 +54,11 @@ struct GemmSchedule {
     u32 tiles_m = 0, tiles_n = 0;
     u32 squares = 0;  // along the side of a triangle; 0 for a full D
     u32 split = 1;
-    u32 fan_in = 2;  // partial sums are added in a tree with this many children to a node; a power of two
-    Divisor by_split, by_tiles, by_band_tiles, by_last_band_rows;
+    u32 fan_in = 2;            // partial sums are added in a tree with this many children to a node; a power of two
+    bool gathers = false;      // instead, every share adds up a slice of the tile
+    bool is_reversed = false;  // the last tile comes first, as it has the longest sum
+    bool keeps_d = false;      // D is C and beta is 1, so a tile whose alpha is 0 is left alone
+    Divisor by_split, by_tiles, by_band_tiles, by_band_rows, by_last_band_rows;
     i64 k_per_share = 0;       // a multiple of the tile's depth
     void* partials = nullptr;  // one tile of sums for each item of a split tile
     u32* counters = nullptr;   // likewise; zero before and after the launch

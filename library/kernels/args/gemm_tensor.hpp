@@ -10,17 +10,46 @@ struct alignas(64) TensorMap {
     u64 opaque[16];
 };
 
-// The layout in which wgmma reads a product: it can transpose only 16-bit operands.
-constexpr GemmLayout wgmma_layout(GemmLayout given, Type input) { return size_of(input) == 2 ? given : GemmLayout::tn; }
+// The copy engine takes over twice as long to fill a line with zeros as to load it. So what lies beyond the last row
+// of A or column of B is not asked for; its stale values reach only sums that are never stored.
+struct OperandMaps {
+    TensorMap whole;
+    TensorMap edge;  // k-major: the box that holds the operand's last lines. Otherwise: a box of half the width
+};
+
+// The layout of a product once it is repacked: wgmma cannot transpose 8-bit operands.
+constexpr GemmLayout repacked_layout(GemmLayout given, Type input) {
+    return input == Type::i8 ? GemmLayout::tn : given;
+}
+
+// What a wgmma kernel leaves to its plan.
+struct WgmmaShape {
+    static constexpr int width_step = 16, most_stages = 16;
+    // A B that is not k-major comes in boxes of 64 columns. The last may be half as wide, but takes as much room.
+    static constexpr int box_cols = 64;
+    static constexpr int room_for(int width, bool b_k_major) { return b_k_major ? width : round_up(width, box_cols); }
+
+    int width = 0;                   // of a block's tile
+    int blocks_m = 1, blocks_n = 1;  // of a cluster, whose blocks each load a part of the operands that they share
+    int stages = 0;
+
+    constexpr int cluster() const { return blocks_m * blocks_n; }
+};
 
 struct TensorGemmArgs {
     // The copy engine's coordinates are 32-bit, and count 4-byte words in wider elements.
     static constexpr i64 longest_side = (i64{1} << 29) - 1024;
-    static constexpr int d_box_cols = 32;
+    static constexpr int d_box_cols = 16;
+    // The map of a pointer array spans all memory. Its last two coordinates count steps of 16 bytes from the array
+    // itself, and wrap around. The origin must be real memory: a box that is all out of bounds faults otherwise.
+    static constexpr int address_bits = 30;  // in each of the two
+    static u64 origin_of(const Batch& pointers) { return reinterpret_cast<u64>(pointers.base) / 16 * 16; }
 
-    TensorMap a, b, d;
+    OperandMaps a, b;
+    TensorMap d;
     Gemm gemm;
     GemmSchedule schedule;
+    WgmmaShape shape;
     bool has_a_map = false, has_b_map = false, has_d_map = false;
     // Sign bits for the four parts of a complex A in nvidia/gemm_dmma.hpp; the first is 0.
     u64 signs[4] = {};
@@ -40,6 +69,28 @@ struct RepackArgs {
     };
     Scalar alpha;
     Operand operands[2];
+};
+
+// Cuts single-precision operands into what the tensor cores take: three bf16 pieces, or one TF32. A line of the result
+// holds, for each 64 real values of k, the low, middle and high pieces in turn. A column of a complex B becomes two
+// lines, whose products with a row of A are the real and the imaginary part.
+struct SplitArgs {
+    static constexpr int chunk = 64, tile_lines = 128;
+
+    struct Operand {
+        Matrix from;  // lines by k
+        void* to = nullptr;
+
+        i64 chunks() const { return ceil_div(from.cols * (is_complex(from.data.type) ? 2 : 1), chunk); }
+        i64 tiles() const { return ceil_div(from.rows, tile_lines) * chunks(); }  // of one entry
+    };
+    Scalar alpha;
+    Operand operands[2];
+    i64 batch = 1;
+    // For three pieces: each entry's alpha for the product of the pieces, then for a native one. A first launch sets
+    // them to alpha and 0; the second exchanges those if a value is not the sum of its pieces.
+    void* alphas = nullptr;
+    bool is_first_launch = false;
 };
 
 }  // namespace anyblas

@@ -87,9 +87,12 @@ struct RankUpdateArgs {
 };
 
 struct SolveArgs {
+    static constexpr int mailbox_words = 256;
+
     TriangularSystem system;
-    TeamShape team;           // for small systems
-    u32* counters = nullptr;  // the tickets, then each entry's progress. Null: one block takes a whole entry
+    TeamShape team;            // for small systems
+    u32* counters = nullptr;   // the tickets, then each entry's progress. Null: one block takes a whole entry
+    u32* mailboxes = nullptr;  // counters too, on 8 bytes, for each entry; null if there are too few
 };
 
 // Element (j, j) of a matrix with its diagonal apart. read(offset) fetches from the entry.

@@ -15,23 +15,32 @@ struct GemmWork {
 };
 
 // Turns a place in the folded rectangle into one in the triangle.
-template <int Side>
-void unfold(GemmWork& work, Fill fill, u32 squares) {
-    u32 i = static_cast<u64>(work.row) / Side, j = static_cast<u64>(work.col) / Side;
-    work.row -= i64{i} * Side;
-    work.col -= i64{j} * Side;
+inline void unfold(GemmWork& work, Fill fill, u32 squares, u32 side) {
+    u32 i = static_cast<u32>(work.row) / side, j = static_cast<u32>(work.col) / side;
+    work.row -= i * side;
+    work.col -= j * side;
     if (const u32 long_column = squares - j; i >= long_column) {
         i -= long_column;
         j = long_column - (squares + 1) % 2;
     }
-    work.row += i64{fill == Fill::lower ? i + j : j} * Side;
-    work.col += i64{fill == Fill::lower ? j : i + j} * Side;
+    work.row += (fill == Fill::lower ? i + j : j) * side;
+    work.col += (fill == Fill::lower ? j : i + j) * side;
 }
 
-template <class Compute, int TileM, int TileN>
-GemmWork find_work(const Gemm& gemm, const GemmSchedule& schedule, u32 item) {
+// Leaves out the part of k where a triangular operand is all zeros.
+inline void taper(GemmWork& work, const Gemm& gemm, int tile_m, int tile_n) {
+    if (gemm.a_fill == Fill::upper) work.k_begin = work.row;
+    if (gemm.b_fill == Fill::lower) work.k_begin = work.col;
+    if (gemm.a_fill == Fill::lower) work.depth = min(work.depth, work.row + tile_m);
+    if (gemm.b_fill == Fill::upper) work.depth = min(work.depth, work.col + tile_n);
+    work.depth -= work.k_begin;
+}
+
+// Touches no global memory. `Triangles` is false for a kernel that is never given one, as result or operand.
+template <bool Triangles = true>
+GemmWork locate_work(const Gemm& gemm, const GemmSchedule& schedule, u32 item, int tile_m, int tile_n) {
     GemmWork work{0, 0, 0, 0, gemm.k(), 0, 1, 0, true};
-    u32 tile = item;
+    u32 tile = Triangles && schedule.is_reversed ? schedule.items - 1 - item : item;
     if (item >= schedule.whole_tiles) {
         const u32 slot = item - schedule.whole_tiles;
         const auto [split_tile, share] = schedule.by_split.divide(slot);
@@ -47,24 +56,36 @@ GemmWork find_work(const Gemm& gemm, const GemmSchedule& schedule, u32 item) {
 
     // Tiles that run together form a near-square patch, and so share rows of A and columns of B in the cache. Bands
     // of rows are walked to and fro, so that each starts with the columns that the last one left there.
-    constexpr u32 band_rows = GemmSchedule::band_rows(TileM);
+    const u32 band_rows = schedule.by_band_rows.value();
     const auto [band, within] = schedule.by_band_tiles.divide(position);
     const bool is_last_band = (band + 1) * band_rows >= schedule.tiles_m;
-    const auto [step, band_row] = is_last_band ? schedule.by_last_band_rows.divide(within)
-                                               : Divisor::Result{within / band_rows, within % band_rows};
-    work.row = i64{band * band_rows + band_row} * TileM;
-    work.col = i64{band % 2 == 0 ? step : schedule.tiles_n - 1 - step} * TileN;
+    const auto [step, band_row] = (is_last_band ? schedule.by_last_band_rows : schedule.by_band_rows).divide(within);
+    work.row = i64{band * band_rows + band_row} * tile_m;
+    work.col = i64{band % 2 == 0 ? step : schedule.tiles_n - 1 - step} * tile_n;
 
-    if (schedule.squares != 0) {
-        constexpr int side = GemmSchedule::square_side(TileM, TileN);
-        unfold<side>(work, gemm.fill, schedule.squares);
+    if (Triangles && schedule.squares != 0) {
+        unfold(work, gemm.fill, schedule.squares, GemmSchedule::square_side(tile_m, tile_n));
         work.is_needed = work.row < gemm.m() && work.col < gemm.n() &&
-                         (is_inside(gemm.fill, work.row, work.col + TileN - 1) ||
-                          is_inside(gemm.fill, work.row + TileM - 1, work.col));
+                         (is_inside(gemm.fill, work.row, work.col + tile_n - 1) ||
+                          is_inside(gemm.fill, work.row + tile_m - 1, work.col));
     }
-    // The host has already set k to 0 for an alpha of 0 that it could see.
-    if (gemm.alpha.address != nullptr && gemm.alpha.get<Compute>(work.entry) == Compute{}) work.depth = 0;
+    if (Triangles && work.shares == 1) taper(work, gemm, tile_m, tile_n);
     return work;
+}
+
+// The host has already set k to 0 for an alpha of 0 that it could see.
+template <class Compute>
+GemmWork unless_alpha_is_zero(const Gemm& gemm, const GemmSchedule& schedule, GemmWork work) {
+    if (gemm.alpha.address != nullptr && gemm.alpha.get<Compute>(work.entry) == Compute{}) {
+        work.depth = 0;
+        work.is_needed = work.is_needed && !schedule.keeps_d;
+    }
+    return work;
+}
+
+template <class Compute>
+GemmWork find_work(const Gemm& gemm, const GemmSchedule& schedule, u32 item, int tile_m, int tile_n) {
+    return unless_alpha_is_zero<Compute>(gemm, schedule, locate_work(gemm, schedule, item, tile_m, tile_n));
 }
 
 // A tile's sums are held by `count` teams of threads, each of which is summed over the shares on its own.
@@ -72,19 +93,46 @@ struct TilePart {
     int index = 0, count = 1;
 };
 
+// Where the shares of a tile leave a team's sums. Each of its `Threads` threads holds N, and uses the first `used`.
+template <int Threads, class Compute, int N>
+struct PartialSums {
+    static constexpr int width = N % pack_width<Compute> == 0 ? pack_width<Compute> : 1;
+    using Sums = Pack<Compute, width>;
+
+    const GemmSchedule& schedule;
+    u32 first_slot;
+    TilePart part;
+    int used;
+
+    u32 slot_of(u32 share) const { return (first_slot + share) * part.count + part.index; }
+    u32* counter_of(u32 share) const { return schedule.counters + slot_of(share); }
+    // Pack i of thread t is at i * Threads + t.
+    Sums* of(u32 share) const {
+        return static_cast<Sums*>(schedule.partials) + u64{slot_of(share)} * (N / width * Threads);
+    }
+
+    void save(u32 share, int thread, const Compute (&sums)[N]) const {
+        Sums* mine = of(share) + thread;
+        ANYBLAS_UNROLL
+        for (int i = 0; i < N / width; ++i) {
+            Sums pack;
+            ANYBLAS_UNROLL
+            for (int j = 0; j < width; ++j) pack.at[j] = sums[i * width + j];
+            if (i * width < used) store(mine + i * Threads, pack);
+        }
+    }
+};
+
 // Adds up the shares of a tile, in an order that does not depend on which of them finishes last. Returns true in the
-// one team that is left with the total. Each of the team's `Threads` threads holds N sums.
+// one team that is left with the total.
 template <int Threads, class Compute, int N, class Team = WholeBlock>
 bool sum_shares(const GemmSchedule& schedule, const GemmWork& work, Compute (&sums)[N], u32& flag, Team team = {},
-                TilePart part = {}) {
-    constexpr int width = N % pack_width<Compute> == 0 ? pack_width<Compute> : 1;
+                TilePart part = {}, int used = N) {
+    using Partials = PartialSums<Threads, Compute, N>;
+    constexpr int width = Partials::width;
     // Small tiles load several shares at once, as they are bound by latency.
     constexpr int unrolled = N * sizeof(Compute) <= 64 ? 4 : 1;
-    const auto slot_of = [&](u32 share) { return (work.first_slot + share) * part.count + part.index; };
-    const auto partial_of = [&](u32 share) {
-        return static_cast<Pack<Compute, width>*>(schedule.partials) + u64{slot_of(share)} * (N / width * Threads) +
-               team.rank();
-    };
+    const Partials partials{schedule, work.first_slot, part, used};
 
     // A tree, so that no block reads more than a few partial tiles in a row. A group's sum goes to its first slot.
     u32 share = work.share;
@@ -93,24 +141,18 @@ bool sum_shares(const GemmSchedule& schedule, const GemmWork& work, Compute (&su
         const u32 first = share & ~(spacing * schedule.fan_in - 1);
         const u32 members = min(schedule.fan_in, ((work.shares - first - 1) >> __builtin_ctz(spacing)) + 1);
         if (members == 1) continue;
-        auto* mine = partial_of(share);
-        ANYBLAS_UNROLL
-        for (int i = 0; i < N / width; ++i) {
-            Pack<Compute, width> pack;
-            ANYBLAS_UNROLL
-            for (int j = 0; j < width; ++j) pack.at[j] = sums[i * width + j];
-            store(mine + i * Threads, pack);
-        }
+        partials.save(share, team.rank(), sums);
         // A group counts in its second member's slot, which no other group of any level does.
-        if (!arrives_last(schedule.counters + slot_of(first + spacing), members, flag, team)) return false;
+        if (!arrives_last(partials.counter_of(first + spacing), members, flag, team)) return false;
         ANYBLAS_UNROLL
         for (Compute& sum : sums) sum = {};
 #pragma unroll unrolled
         for (u32 member = 0; member < members; ++member) {
-            const auto* theirs = partial_of(first + member * spacing);
+            const auto* theirs = partials.of(first + member * spacing) + team.rank();
             ANYBLAS_UNROLL
             for (int i = 0; i < N / width; ++i) {
-                const auto pack = load_shared_result(theirs + i * Threads);
+                const auto pack =
+                    i * width < used ? load_shared_result(theirs + i * Threads) : typename Partials::Sums{};
                 ANYBLAS_UNROLL
                 for (int j = 0; j < width; ++j) sums[i * width + j] = add(sums[i * width + j], pack.at[j]);
             }

@@ -60,6 +60,18 @@ private:
         }
     }
 
+    // The host cannot see how the entries of a pointer array are aligned.
+    template <class Loaded>
+    static Loaded load_anywhere(const Input* address) {
+        constexpr int width = sizeof(Loaded) / sizeof(Input);
+        if (is_same<Loaded, Input> || is_pack_aligned<width>(address))
+            return load(reinterpret_cast<const Loaded*>(address));
+        Pack<Input, width> elements;
+        ANYBLAS_UNROLL
+        for (int i = 0; i < width; ++i) elements.at[i] = load(address + i);
+        return __builtin_bit_cast(Loaded, elements);
+    }
+
     template <class Loaded>
     static void stage_packs(const Scalar& alpha, const Matrix& matrix, const SmallGemmArgs::Walk& walk, i64 first,
                             int count, Panel panel) {
@@ -79,7 +91,7 @@ private:
                 places[i] = entry.quotient * panel.entry_size + line.quotient * line_step + along * along_step;
                 if (start + i * threads < loads && is_multiplied(alpha, first + entry.quotient)) {
                     const Input* source = matrix.data.entry<Input>(first + entry.quotient);
-                    loaded[i] = load(reinterpret_cast<const Loaded*>(source + line.quotient * walk.pitch + along));
+                    loaded[i] = load_anywhere<Loaded>(source + line.quotient * walk.pitch + along);
                 }
             }
             ANYBLAS_UNROLL

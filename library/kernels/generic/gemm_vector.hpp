@@ -61,7 +61,7 @@ struct GemmVector {
         const SideN cols{me.col};
 
         const GemmWork work =
-            find_work<Compute, tile_m, tile_n>(gemm, args.schedule, args.schedule.first_item + block_index());
+            find_work<Compute>(gemm, args.schedule, args.schedule.first_item + block_index(), tile_m, tile_n);
         if (!work.is_needed) return;
 
         Compute sums[thread_m * thread_n] = {};

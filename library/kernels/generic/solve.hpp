@@ -2,7 +2,8 @@
 //
 // The system is cut into steps of `side` unknowns. A block takes a step: it fetches the diagonal tile, subtracts the
 // tiles beside it as earlier steps publish their unknowns, and then one wave substitutes. A tile is always fetched
-// before the wait for its unknowns, so only x itself travels on the critical path.
+// before the wait for its unknowns, so only x itself travels on the critical path. It goes to the next
+// step through a mailbox, whose every word carries the step's number, and so needs neither fence nor counter.
 #pragma once
 
 #include "args/division.hpp"
@@ -20,6 +21,10 @@ struct SolveKernel {
     static constexpr int side = solve_lanes * rows, half = side / 2;
     using Access = PatchAccess<T, T, cols>;
     using Sums = TeamSums<T, cols>;
+    // A word of the unknowns, and above it the number of steps that are done.
+    using Letter = u64;
+    static constexpr int letters = SolveArgs::mailbox_words / 2;
+    static_assert(letters * sizeof(u32) == side * sizeof(T));
     static Team team() { return {{4, 4}}; }
 
     // What a lane of the first wave holds: `rows` neighbouring equations, so that one round of shuffles passes on as
@@ -32,13 +37,13 @@ struct SolveKernel {
 
     struct Shared {
         // The diagonal tile in the order of solving, which makes it lower triangular, cut into squares of `rows`.
-        T triangle[rows][rows][solve_lanes * (solve_lanes + 1) / 2];
+        Pack<T, rows> triangle[rows][solve_lanes * (solve_lanes + 1) / 2];
         T x[side];
         typename Sums::Cells cells;
         u32 ticket;
     };
 
-    static int square(int lane, int source) { return source * solve_lanes - source * (source + 1) / 2 + lane; }
+    static u32 square(u32 lane, u32 source) { return source * solve_lanes - source * (source + 1) / 2 + lane; }
 
     class Step {
     public:
@@ -51,16 +56,21 @@ struct SolveKernel {
               number_(number),
               first_(start_of(number)) {}
 
-        // `progress` counts the entry's finished steps; null where one block takes them all.
-        void run(u32* progress) {
-            const bool substitutes = thread_index() < wave_size;
+        // `progress` counts the entry's finished steps; null where one block takes them all. `mailbox` may be null.
+        void run(u32* progress, Letter* mailbox) {
+            // The shuffle tells the compiler that a wave acts as one.
+            const bool substitutes = shuffle(thread_index() / wave_size, 0) == 0;
             Equations equations{};
             if (substitutes) equations = fetch_equations();
-            const Sums sums = sum_solved(progress);
-            if (substitutes && equations.divides) substitute<true>(equations, sums);
-            if (substitutes && !equations.divides) substitute<false>(equations, sums);
-            // The last step has seen every other end, so it can leave the counter at zero.
-            if (progress != nullptr) signal(progress, number_ + 1 < steps(system_) ? number_ + 1 : 0);
+            const bool divides = shuffle(int{equations.divides}, 0) != 0;
+            const Sums sums = sum_solved(progress, mailbox);
+            if (substitutes && divides) substitute<true>(equations, sums, mailbox);
+            if (substitutes && !divides) substitute<false>(equations, sums, mailbox);
+            if (mailbox != nullptr && number_ > 0) wait_for(progress, number_);
+            // The last step has seen every other end, so it can leave the counters at zero.
+            const bool is_last = number_ + 1 == steps(system_);
+            if (mailbox != nullptr && is_last && thread_index() < letters) mail_store(mailbox + thread_index(), 0);
+            if (progress != nullptr) signal(progress, is_last ? 0 : number_ + 1);
             barrier();
         }
 
@@ -85,7 +95,7 @@ struct SolveKernel {
                 unsafe |= !has_safe_reciprocal(equations.factor[i]);
             }
             for (int distance = 1; distance < solve_lanes; distance *= 2) unsafe |= shuffle(unsafe, lane ^ distance);
-            equations.divides = unsafe != 0;
+            equations.divides = unsafe != 0 || system_.a.diagonals() == 0;
             ANYBLAS_UNROLL
             for (T& factor : equations.factor) factor = equations.divides ? factor : reciprocal(factor);
             return equations;
@@ -98,13 +108,34 @@ struct SolveKernel {
                 const u32 row = in_order(patch * half + access_.row_comb()[i]), col = in_order(access_.col_comb()[j]);
                 const u32 equation = system_.transposed ? col : row, unknown = system_.transposed ? row : col;
                 if (unknown >= equation) continue;
-                shared_.triangle[equation % rows][unknown % rows][square(equation / rows, unknown / rows)] =
+                shared_.triangle[equation % rows][square(equation / rows, unknown / rows)].at[unknown % rows] =
                     conjugate_if(system_.conjugate, patches[patch].at[j][i]);
             }
         }
 
+        void fetch_solved(const u32* progress, i64 number) const {
+            progress != nullptr ? wait_for(progress, number + 1) : barrier();
+            if (const i64 i = thread_index(), index = start_of(number) + i; i < side)
+                shared_.x[i] = index < system_.x.size ? load_shared_result(address_of_x(index)) : T{};
+        }
+
+        void receive(const Letter* mailbox) const {
+            barrier();
+            if (thread_index() >= letters) return;
+            Letter letter = mail_load(mailbox + thread_index());
+            for (; letter >> 32 != static_cast<u32>(number_); letter = mail_load(mailbox + thread_index())) pause();
+            write_pack<1>(reinterpret_cast<u32*>(shared_.x) + thread_index(), {{static_cast<u32>(letter)}});
+        }
+
+        void post(Letter* mailbox, int place, T value) const {
+            const auto words = __builtin_bit_cast(Pack<u32, sizeof(T) / 4>, value);
+            ANYBLAS_UNROLL
+            for (int i = 0; i < static_cast<int>(sizeof(T) / 4); ++i)
+                mail_store(mailbox + place * sizeof(T) / 4 + i, static_cast<u64>(number_ + 1) << 32 | words.at[i]);
+        }
+
         // The products of this step's equations with the unknowns of earlier steps.
-        Sums sum_solved(const u32* progress) const {
+        Sums sum_solved(const u32* progress, const Letter* mailbox) const {
             // Even a band that does not reach the step before waits for it: steps must end in order.
             const i64 earlier = min(number_, max<i64>(ceil_div(system_.a.diagonals(), side), 1));
             T row_sums[2][rows] = {}, col_sums[cols] = {};
@@ -118,14 +149,7 @@ struct SolveKernel {
                     keep_diagonal_tile(patches);
                     continue;
                 }
-                if (progress != nullptr) {
-                    wait_for(progress, number + 1);
-                } else {
-                    barrier();
-                }
-                if (const int i = thread_index(); i < side) {
-                    shared_.x[i] = start + i < system_.x.size ? load_shared_result(address_of_x(start + i)) : T{};
-                }
+                mailbox != nullptr&& turn == earlier ? receive(mailbox) : fetch_solved(progress, number);
                 barrier();
                 ANYBLAS_UNROLL
                 for (int patch = 0; patch < 2; ++patch) {
@@ -157,45 +181,48 @@ struct SolveKernel {
         }
 
         template <bool divides>
-        void substitute(const Equations& equations, const Sums& sums) const {
+        void substitute(const Equations& equations, const Sums& sums, Letter* mailbox) const {
             const int lane = thread_index() % solve_lanes;
-            const bool is_coupled = system_.a.diagonals() > 0;
+            const bool is_coupled = !divides || system_.a.diagonals() > 0;
             T right[rows], own[rows][rows], x[rows];
             ANYBLAS_UNROLL
             for (int i = 0; i < rows; ++i) {
                 right[i] = equations.right[i] - sums.total(in_order(lane * rows + i));
                 ANYBLAS_UNROLL
-                for (int j = 0; j < i; ++j) own[i][j] = shared_.triangle[i][j][square(lane, lane)];
+                for (int j = 0; j < i; ++j) own[i][j] = shared_.triangle[i][square(lane, lane)].at[j];
             }
-            const int used = static_cast<int>(min<i64>(ceil_div(system_.x.size - first_, rows), solve_lanes));
-            const int last = system_.is_backward() ? solve_lanes - 1 : used - 1;
-            ANYBLAS_NO_UNROLL
-            for (int source = is_coupled ? last + 1 - used : last;; ++source) {
-                T beside[rows][rows];
+            // Every lane solves its own equations in every round; they are final once the lanes above have passed
+            // theirs on.
+            constexpr int unrolled = divides ? 1 : 8;
+#pragma unroll unrolled
+            for (int source = 0; source < solve_lanes; ++source) {
+                Pack<T, rows> beside[rows];
+                ANYBLAS_UNROLL
+                for (int i = 0; i < rows; ++i)
+                    beside[i] = read_pack<rows>(shared_.triangle[i][square(lane, source)].at);
                 ANYBLAS_UNROLL
                 for (int i = 0; i < rows; ++i) {
                     T rest = right[i];
                     ANYBLAS_UNROLL
-                    for (int j = 0; j < rows; ++j) {
-                        beside[i][j] = shared_.triangle[i][j][square(max(lane, source), source)];
-                        if (j < i && is_coupled) rest = multiply_add(-own[i][j], x[j], rest);
-                    }
+                    for (int j = 0; j < i; ++j) rest = is_coupled ? multiply_add(-own[i][j], x[j], rest) : rest;
                     x[i] = divides ? divide(rest, equations.factor[i]) : rest * equations.factor[i];
                 }
-                if (source == last) break;
                 ANYBLAS_UNROLL
                 for (int j = 0; j < rows; ++j) {
                     const T solved = shuffle(x[j], source);
                     ANYBLAS_UNROLL
                     for (int i = 0; i < rows; ++i) {
-                        if (lane > source) right[i] = multiply_add(-beside[i][j], solved, right[i]);
+                        if (lane > source && is_coupled) right[i] = multiply_add(-beside[i].at[j], solved, right[i]);
                     }
                 }
             }
             ANYBLAS_UNROLL
             for (int i = 0; i < rows; ++i) {
                 const i64 index = first_ + in_order(lane * rows + i);
-                if (thread_index() < solve_lanes && index < system_.x.size) store(address_of_x(index), x[i]);
+                if (thread_index() >= solve_lanes) break;
+                if (mailbox != nullptr && number_ + 1 < steps(system_))
+                    post(mailbox, in_order(lane * rows + i), index < system_.x.size ? x[i] : T{});
+                if (index < system_.x.size) store(address_of_x(index), x[i]);
             }
         }
 
@@ -230,7 +257,9 @@ struct SolveKernel {
             const i64 entry = take_coordinate(number, system.batch);
             ANYBLAS_NO_UNROLL
             for (i64 turn = 0; turn < turns; ++turn) {
-                Step(system, entry, number + turn, shared).run(cooperates ? args.counters + 1 + entry : nullptr);
+                Step(system, entry, number + turn, shared)
+                    .run(cooperates ? args.counters + 1 + entry : nullptr,
+                         args.mailboxes ? reinterpret_cast<Letter*>(args.mailboxes) + entry * letters : nullptr);
             }
         }
     }

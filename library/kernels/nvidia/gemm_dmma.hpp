@@ -3,8 +3,8 @@
 // ring of stages, through the copy engine where an operand's alignment allows.
 #pragma once
 
+#include "nvidia/gemm_dmma_staging.hpp"
 #include "nvidia/gemm_dmma_tile.hpp"
-#include "nvidia/gemm_pipeline.hpp"
 
 namespace anyblas::gpu {
 
@@ -12,6 +12,7 @@ template <class Config>
 struct GemmDmma {
     using Args = TensorGemmArgs;
     using Input = typename Config::Input;
+    using Output = typename Config::Output;
     using Compute = typename Config::Compute;
     static constexpr bool waits_itself = true;
     static constexpr int tile_m = Config::tile_m, tile_n = Config::tile_n, tile_k = Config::tile_k;
@@ -22,38 +23,51 @@ struct GemmDmma {
     static_assert(tile_m * tile_n == warp_m * warp_n * (math_threads / wave_size),
                   "threads must be 128, and 32 for each warp's tile");
 
-    using TileA = DmmaTile<Input, tile_m, tile_k>;
-    using TileB = DmmaTile<Input, tile_n, tile_k>;
+    using TileA = DmmaTile<Input, tile_m, tile_k, true>;
+    using TileB = DmmaTile<Input, tile_n, tile_k, false>;
     struct Stage {
         TileA a;
         TileB b;
     };
+    static constexpr bool has_staging = Config::staged != 0;
+    static_assert(!has_staging || is_same<Input, f64>, "only doubles are staged");
+    using Staging = DmmaStaging<Output, tile_m, tile_n>;
+    struct NoStaging {};
     struct Shared {
         Stage stage[stages];
+        __type_pack_element<has_staging, NoStaging, Staging> staging;
         RingBarriers<stages> ring;
         u32 flag;
     };
     static_assert(sizeof(Shared) <= 227 * 1024, "too many stages for shared memory");
 
     static void run(const Args& args, Shared& shared) {
-        const bool threads_copy = !args.has_a_map || !args.has_b_map;
-        if (thread_index() == 0) {
-            shared.ring.initialise(threads_copy ? 1 + warpgroup_size : 1, math_threads);
-            PhaseBarrier::publish();
+        const bool threads_copy =
+            !args.has_a_map || !args.has_b_map || args.gemm.a.data.indirect || args.gemm.b.data.indirect;
+        if (thread_index() == wave_size && args.has_a_map) prefetch_map(args.a.whole);
+        if (thread_index() == wave_size && args.has_b_map) prefetch_map(args.b.whole);
+        const bool stages_d = has_staging && args.has_d_map && !threads_copy && !args.gemm.d.data.indirect;
+        if constexpr (has_staging) {
+            if (thread_index() == Config::threads - 1) shared.staging.initialise(math_threads);
         }
+        shared.ring.template initialise<Config::threads / wave_size>(threads_copy ? 2 + warpgroup_size : 2,
+                                                                     math_threads);
         barrier();
-        wait_for_earlier_kernels();
-        release_later_kernels();
 
         // A multiprocessor with two warpgroups of consumers gives them all the registers that the producers can spare.
         constexpr bool moves_registers = math_threads * Config::blocks_per_unit == 2 * warpgroup_size;
         constexpr bool is_alone = Config::blocks_per_unit == 1;
         if (warpgroup_index() == 0) {
             if constexpr (moves_registers) give_up_registers<is_alone ? 56 : 48>();
-            if (threads_copy || thread_index() == 0) produce(args, shared, threads_copy);
+            const int warp = warp_index();
+            if (threads_copy || warp < 2) {
+                produce(args, shared, warp, threads_copy);
+            } else if (stages_d && warp == 2 && is_elected()) {
+                serve_staging(args, shared);
+            }
         } else {
             if constexpr (moves_registers) take_registers<is_alone ? 224 : 208>();
-            consume(args, shared);
+            consume(args, shared, stages_d);
         }
     }
 
@@ -63,61 +77,80 @@ private:
     static constexpr int row_parts = is_complex_v<Input> ? 2 : 1;
     using WideSums = f64[blocks_n][blocks_m][2][row_parts][2][2];
 
+    static constexpr int sum_count = blocks_n * blocks_m * 8;
+
     // The k that is unrolled: more would run out of registers.
     static constexpr int run_k = max(TileA::per_line, 16);
     using Signs = decltype(Args::signs);
 
-    static void produce(const Args& args, Shared& shared, bool threads_copy) {
+    // The first warp asks the copy engine for A, and the second for B. All four copy what it cannot take.
+    static void produce(const Args& args, Shared& shared, int warp, bool threads_copy) {
         const Gemm& gemm = args.gemm;
-        const bool a_k_major = !gemm.a.is_column_major(), b_k_major = gemm.b.is_column_major();
-        const u32 mapped_bytes =
-            (args.has_a_map ? TileA::size(a_k_major) : 0) + (args.has_b_map ? TileB::size(b_k_major) : 0);
         Ring<stages> ring(shared.ring);
         for_each_work<Compute, tile_m, tile_n>(gemm, args.schedule, [&](const GemmWork& work) {
-            const i64 k_end = work.k_begin + work.depth;
-            ANYBLAS_NO_UNROLL
-            for (i64 k = work.k_begin; k < k_end; k += tile_k, ring.advance()) {
-                Stage& stage = shared.stage[ring.stage()];
-                const auto load = [&](auto& tile, const TensorMap& map, const Matrix& operand, bool k_major,
-                                      int outer) {
-                    const int entry = operand.data.stride != 0 ? work.entry : 0;
-                    k_major ? tile.template load<true>(map, outer, k, entry, ring.full())
-                            : tile.template load<false>(map, outer, k, entry, ring.full());
-                };
-                ring.wait_until_empty();
-                if (thread_index() == 0) {
-                    ring.full().arrive_expecting(mapped_bytes);
-                    if (args.has_a_map) load(stage.a, args.a, gemm.a, a_k_major, work.row);
-                    if (args.has_b_map) load(stage.b, args.b, gemm.b, b_k_major, work.col);
+            if (work.depth == 0) return;
+            const int row = work.row, col = work.col, k_end = work.k_begin + work.depth;
+            const int rows = min<int>(gemm.m() - row, tile_m), cols = min<int>(gemm.n() - col, tile_n);
+            const MapEntry a = MapEntry::of<Input>(gemm.a.data, work.entry),
+                           b = MapEntry::of<Input>(gemm.b.data, work.entry);
+            const bool maps_a = args.has_a_map && a.is_reachable, maps_b = args.has_b_map && b.is_reachable;
+            const auto for_each_step = [&](auto copy) {
+                ANYBLAS_NO_UNROLL
+                for (int k = work.k_begin; k < k_end; k += tile_k, ring.advance()) {
+                    Stage& stage = shared.stage[ring.stage()];
+                    ring.wait_until_empty();
+                    if (warp < 2 && is_elected()) {
+                        if (warp == 0 && maps_a) {
+                            stage.a.load(args.a, !gemm.a.is_column_major(), a, row, rows, k, ring.full());
+                        } else if (warp == 1 && maps_b) {
+                            stage.b.load(args.b, gemm.b.is_column_major(), b, col, cols, k, ring.full());
+                        } else {
+                            ring.full().arrive();
+                        }
+                    }
+                    copy(stage, k);
+                    if (threads_copy) ring.full().arrive_after_copies();
                 }
-                if (!threads_copy) continue;
-                if (!args.has_a_map) stage.a.copy(GemmOperand<Input>::a(gemm, work.entry), work.row, k, k_end);
-                if (!args.has_b_map) stage.b.copy(GemmOperand<Input>::b(gemm, work.entry), work.col, k, k_end);
-                ring.full().arrive_after_copies();
-            }
+            };
+            if (maps_a && maps_b) return for_each_step([](Stage&, int) {});
+            const auto a_operand = GemmOperand<Input>::a(gemm, work.entry),
+                       b_operand = GemmOperand<Input>::b(gemm, work.entry);
+            for_each_step([&](Stage& stage, int k) {
+                if (!maps_a) stage.a.copy(a_operand, row, rows, k, k_end);
+                if (!maps_b) stage.b.copy(b_operand, col, cols, k, k_end);
+            });
         });
         finish_async_copies();
     }
 
-    static void consume(const Args& args, Shared& shared) {
+    static void serve_staging(const Args& args, Shared& shared) {
+        if constexpr (has_staging) {
+            u32 served = 0;
+            for_each_work<Compute, tile_m, tile_n>(args.gemm, args.schedule, [&](const GemmWork& work) {
+                if (Staging::takes(args.gemm, work)) shared.staging.serve(args, work, served++ % 2);
+            });
+        }
+    }
+
+    static void consume(const Args& args, Shared& shared, bool stages_d) {
         const Gemm& gemm = args.gemm;
         const WarpTeam<math_threads> team{1, warpgroup_size};
-        const u32 warp = static_cast<u32>(team.rank()) / wave_size;
-        const TilePlace corner{static_cast<int>(warp % (tile_m / warp_m) * warp_m),
-                               static_cast<int>(warp / (tile_m / warp_m) * warp_n)};
         Ring<stages> ring(shared.ring);
+        u32 staged = 0;
 
         for_each_work<Compute, tile_m, tile_n>(gemm, args.schedule, [&](const GemmWork& work) {
-            prefetch_c<typename Config::Output, Compute, tile_m, tile_n, math_threads>(gemm, work, work.row,
-                                                                                       team.rank());
+            const bool is_staged = stages_d && Staging::takes(gemm, work);
+            if (!is_staged && work.share == 0 && !(gemm.beta.get<Compute>(work.entry) == Compute{}))
+                prefetch_c<Output, tile_m, math_threads>(gemm, work.entry, work.row, work.col, tile_n, team.rank());
             WideSums wide = {};
             with_majorness<Config::layout>(gemm, [&]<bool AKMajor, bool BKMajor>() {
+                const u32 thread = computed_here(team.rank());
                 ANYBLAS_NO_UNROLL
                 for (i64 left = work.depth; left > 0; left -= tile_k, ring.advance()) {
                     ring.wait_until_full();
                     ANYBLAS_NO_UNROLL
                     for (u32 run = 0; run < tile_k / run_k; ++run) {
-                        multiply<AKMajor, BKMajor>(args.signs, shared.stage[ring.stage()], corner, run * run_k, wide);
+                        multiply<AKMajor, BKMajor>(args.signs, shared.stage[ring.stage()], thread, run * run_k, wide);
                     }
                     // An arrival alone does not wait for the loads before it, which the copy engine could then
                     // overtake.
@@ -127,9 +160,9 @@ private:
             });
 
             // Ordered by block column, then its half, column, block row and row.
-            Compute sums[blocks_n * blocks_m * 8];
+            Compute sums[sum_count];
             ANYBLAS_UNROLL
-            for (int i = 0; i < blocks_n * blocks_m * 8; ++i) {
+            for (int i = 0; i < sum_count; ++i) {
                 const int half = i % 2, m = i / 2 % blocks_m, column = i / (2 * blocks_m);
                 const auto& parts = wide[column / 4][m][column / 2 % 2];
                 if constexpr (is_complex_v<Input>) {
@@ -138,22 +171,38 @@ private:
                     sums[i] = parts[0][half][column % 2];
                 }
             }
-            if (sum_shares<math_threads>(args.schedule, work, sums, shared.flag, team)) write(gemm, work, corner, sums);
+            if constexpr (has_staging) {
+                const u32 thread = computed_here(team.rank());
+                if (is_staged)
+                    return shared.staging.write(gemm, work, staged++ % 2, sums,
+                                                [&](int sum) { return place_of(thread, sum); });
+            }
+            const auto output = [&] {
+                return GemmOutput<Output, Compute>(gemm, work.entry, work.row, work.col, tile_m, tile_n);
+            };
+            if (is_gathered<sizeof sums * math_threads>(args.schedule, work)) {
+                gather_shares<math_threads>(args.schedule, work, sums, shared.flag, team, {}, sum_count, output,
+                                            place_of);
+            } else if (sum_shares<math_threads>(args.schedule, work, sums, shared.flag, team)) {
+                write(output(), computed_here(team.rank()), sums);
+            }
         });
     }
 
     template <bool AKMajor, bool BKMajor>
-    static void multiply(const Signs& signs, const Stage& stage, TilePlace corner, u32 first_k, WideSums& sums) {
+    static void multiply(const Signs& signs, const Stage& stage, u32 thread, u32 first_k, WideSums& sums) {
+        const TilePlace corner = corner_of(thread);
+        constexpr bool crossed = TileA::is_double && AKMajor;
         ANYBLAS_UNROLL
         for (u32 step = 0; step < run_k; step += 8) {
             const u32 k = first_k + step;
             typename TileB::Fragment b[blocks_n];
             ANYBLAS_UNROLL
             for (int n = 0; n < blocks_n; ++n)
-                b[n] = in_place<BKMajor>(stage.b.template fragment<BKMajor>(corner.col + 16 * n, k), signs);
+                b[n] = stage.b.template fragment<BKMajor, crossed>(corner.col + 16 * n, k, thread % wave_size);
             ANYBLAS_UNROLL
             for (int m = 0; m < blocks_m; ++m) {
-                const auto a = in_place<!AKMajor>(stage.a.template fragment<AKMajor>(corner.row + 16 * m, k), signs);
+                const auto a = stage.a.template fragment<AKMajor, crossed>(corner.row + 16 * m, k, thread % wave_size);
                 ANYBLAS_UNROLL
                 for (int i = 0; i < row_parts * row_parts * 2 * blocks_n; ++i) {
                     const int half = i % 2, n = i / 2 % blocks_n, part = i / (2 * blocks_n);
@@ -180,25 +229,35 @@ private:
     // it moves a value that was loaded into the wrong register once for every instruction that uses it.
     static f64 flip(f64 value, u64 sign) { return __builtin_bit_cast(f64, __builtin_bit_cast(u64, value) ^ sign); }
 
-    template <bool IsInPlace, class Fragment>
-    static Fragment in_place(Fragment fragment, const Signs& signs) {
-        if constexpr (is_same<Input, f64> && !IsInPlace) {
-            ANYBLAS_UNROLL
-            for (int i = 0; i < 4; ++i) fragment.at[i / 2][i % 2] = flip(fragment.at[i / 2][i % 2], signs[0]);
-        }
-        return fragment;
+    static TilePlace corner_of(u32 thread) {
+        const u32 warp = thread / wave_size;
+        return {static_cast<int>(warp % (tile_m / warp_m) * warp_m),
+                static_cast<int>(warp / (tile_m / warp_m) * warp_n)};
     }
 
-    static void write(const Gemm& gemm, const GemmWork& work, TilePlace corner,
-                      Compute (&sums)[blocks_n * blocks_m * 8]) {
-        const GemmOutput<typename Config::Output, Compute> output(gemm, work.entry, work.row, work.col, tile_m, tile_n);
-        const int lane = computed_here(lane_index()), g = lane / 4, t = lane % 4;
-        constexpr int rows = TileA::pairs ? 2 : 1;
-        output.template write_in_steps<rows, 2 * blocks_n>(sums, [&](int step, int run) {
-            const int i = run * rows, m = i / 2 % blocks_m, column = i / (2 * blocks_m);
-            return TilePlace{corner.row + 16 * m + TileA::outer_index(i % 2, g),
-                             corner.col + step / 2 * 16 + TileB::outer_index(step % 2, 2 * t + column)};
-        });
+    static TilePlace place_of(u32 thread, u32 sum) {
+        const TilePlace corner = corner_of(thread);
+        const int g = thread % wave_size / 4, t = thread % 4;
+        const int half = sum % 2, m = sum / 2 % blocks_m, column = sum / (2 * blocks_m);
+        return {corner.row + 16 * m + TileA::outer_index(half, g),
+                corner.col + column / 4 * 16 + TileB::outer_index(column / 2 % 2, 2 * t + column % 2)};
+    }
+
+    static void write(const GemmOutput<Output, Compute>& output, u32 thread, Compute (&sums)[sum_count]) {
+        if (TileA::pairs && output.template can_write_runs<2>()) {
+            // As many loads of C at once as there are registers for: each round waits for the cache.
+            constexpr int together = sum_count / ceil_div(sum_count * sizeof(Compute), 256);
+            ANYBLAS_UNROLL
+            for (int first = 0; first < sum_count; first += together) {
+                output.template write_runs<TileA::pairs ? 2 : 1, together / 2>(
+                    [&](int run) { return place_of(thread, first + 2 * run); },
+                    [&](int run, int i) { return sums[first + 2 * run + i]; });
+            }
+            return;
+        }
+        constexpr int steps = 2 * blocks_n;
+        output.template write_in_steps<1, steps>(
+            sums, [&](int step, int run) { return place_of(thread, step * (sum_count / steps) + run); });
     }
 };
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "generic/gemm_output.hpp"
-#include "generic/gemm_schedule.hpp"
+#include "nvidia/gemm_gather.hpp"
 #include "primitives/hopper_matrix.hpp"
 
 namespace anyblas::gpu {
@@ -11,11 +11,16 @@ template <int Stages>
 struct RingBarriers {
     PhaseBarrier full[Stages], empty[Stages];
 
-    void initialise(u32 producers, u32 consumers) {
-        for (int stage = 0; stage < Stages; ++stage) {
-            full[stage].initialise(producers);
-            empty[stage].initialise(consumers);
-        }
+    // Every thread calls it, before a barrier. Each barrier takes some 50 cycles, so `Warps` from `first_warp` share
+    // them.
+    template <int Warps>
+    void initialise(u32 producers, u32 consumers, int stages = Stages, int first_warp = 0) {
+        const int warp = warp_index() - first_warp;
+        if (warp < 0 || warp >= Warps || !is_elected()) return;
+        ANYBLAS_NO_UNROLL
+        for (int i = warp; i < 2 * stages; i += Warps)
+            (i % 2 == 0 ? full : empty)[i / 2].initialise(i % 2 == 0 ? producers : consumers);
+        PhaseBarrier::publish();
     }
 };
 
@@ -23,40 +28,51 @@ struct RingBarriers {
 template <int Stages>
 class Ring {
 public:
-    explicit Ring(RingBarriers<Stages>& barriers) : barriers_(barriers) {}
+    explicit Ring(RingBarriers<Stages>& barriers, u32 stages = Stages) : barriers_(barriers), stages_(stages) {}
 
     u32 stage() const { return stage_; }
+    u32 previous_stage() const { return (stage_ == 0 ? stages_ : stage_) - 1; }
     PhaseBarrier& full() const { return barriers_.full[stage_]; }
     PhaseBarrier& empty() const { return barriers_.empty[stage_]; }
-    PhaseBarrier& previous_empty() const { return barriers_.empty[(stage_ == 0 ? Stages : stage_) - 1]; }
 
     void wait_until_empty() const { empty().wait(lap_ ^ 1); }
     void wait_until_full() const { full().wait(lap_); }
 
     void advance() {
-        if (++stage_ == Stages) {
+        if (++stage_ == stages_) {
             stage_ = 0;
             lap_ ^= 1;
         }
     }
     void skip(u32 steps) {
-        lap_ ^= (stage_ + steps) / Stages % 2;
-        stage_ = (stage_ + steps) % Stages;
+        lap_ ^= (stage_ + steps) / stages_ % 2;
+        stage_ = (stage_ + steps) % stages_;
     }
 
 private:
     RingBarriers<Stages>& barriers_;
-    u32 stage_ = 0, lap_ = 0;
+    u32 stages_, stage_ = 0, lap_ = 0;
 };
 
-// Calls visit(work) for each of this block's items, with the rows of its own part of a cluster's tile.
-template <class Compute, int TileM, int TileN, int Cluster = 1, class Visit>
+inline void take_over_from_earlier_kernels() {
+    wait_for_earlier_kernels();
+    release_later_kernels();
+}
+
+// Calls visit(work) for each of this block's items, once the stream's earlier kernels have ended. Where a triangular
+// operand makes each round shorter than the last, every other one is dealt out backwards, which evens out the blocks'
+// totals.
+template <class Compute, int TileM, int TileN, class Visit>
 void for_each_work(const Gemm& gemm, const GemmSchedule& schedule, Visit visit) {
+    const bool tapers = gemm.a_fill != Fill::full || gemm.b_fill != Fill::full;
+    u32 place = block_index();
     ANYBLAS_NO_UNROLL
-    for (u32 item = block_index() / Cluster; item < schedule.items; item += block_count() / Cluster) {
-        GemmWork work = find_work<Compute, TileM * Cluster, TileN>(gemm, schedule, item);
-        if constexpr (Cluster > 1) work.row += rank_in_cluster() * TileM;
+    for (u32 first = 0; first + place < schedule.items; first += block_count()) {
+        GemmWork work = locate_work(gemm, schedule, first + place, TileM, TileN);
+        if (first == 0) take_over_from_earlier_kernels();
+        work = unless_alpha_is_zero<Compute>(gemm, schedule, work);
         if (work.is_needed) visit(work);
+        if (tapers) place = block_count() - 1 - place;
     }
 }
 
@@ -74,15 +90,21 @@ void with_majorness(const Gemm& gemm, Visit visit) {
     }
 }
 
+// Where a thread's sum lies in a warpgroup's tile, when the wgmma sums of `Slabs` of 64 rows alternate four at a time.
+template <int Slabs = 1>
+TilePlace wgmma_place(u32 thread, u32 sum) {
+    return {static_cast<int>(sum / 4 % Slabs * 64 + thread / 32 * 16 + sum / 2 % 2 * 8 + thread % 32 / 4),
+            static_cast<int>(sum / 4 / Slabs * 8 + thread % 4 * 2 + sum % 2)};
+}
+
 // Starts a tile of C on its way into L2, so that the epilogue does not wait for memory.
-template <class Output, class Compute, int Rows, int Cols, int Threads>
-void prefetch_c(const Gemm& gemm, const GemmWork& work, i64 row, int rank) {
-    if (work.share != 0 || gemm.beta.get<Compute>(work.entry) == Compute{}) return;
+template <class Output, int Rows, int Threads>
+void prefetch_c(const Gemm& gemm, i64 entry, i64 row, i64 col, int cols, int rank) {
     constexpr int per_line = line_bytes / sizeof(Output), lines = ceil_div(Rows, per_line);
-    const Output* c = gemm.c.data.entry<Output>(work.entry);
+    const Output* c = gemm.c.data.entry<Output>(entry);
     ANYBLAS_NO_UNROLL
-    for (u32 line = rank; line < lines * Cols; line += Threads) {
-        const i64 i = row + line % lines * per_line, j = work.col + line / lines;
+    for (u32 line = rank; line < lines * cols; line += Threads) {
+        const i64 i = row + line % lines * per_line, j = col + line / lines;
         if (i < gemm.m() && j < gemm.n()) prefetch_into_l2(c + i + j * gemm.c.col_stride);
     }
 }

@@ -2,58 +2,59 @@
 // in registers a thread's values are scattered over many columns.
 #pragma once
 
-#include "nvidia/gemm_pipeline.hpp"
+#include "nvidia/gemm_wgmma_feed.hpp"
 
 namespace anyblas::gpu {
 
-inline constexpr int wgmma_staging_bytes = 16384;
-
-// The sums are `Slabs` of 64 rows by `Cols` columns.
-template <class Output, class Compute, int Slabs, int Cols>
+// The sums are `Slabs` of 64 rows by up to `Cols` columns, in the order of wgmma_place.
+template <class Output, class Compute, int Slabs, int Cols, int StagingBytes>
 class WgmmaOutput {
+    static constexpr int chunk_cols = min(Cols, 32), chunk_sums = chunk_cols / 2;
+    static constexpr int chunks = Slabs * ceil_div(Cols, chunk_cols);
+
 public:
-    using Sums = Compute[Slabs * Cols / 2];
+    using Sums = Compute[chunks * chunk_sums];
 
     WgmmaOutput(u8* staging, WarpTeam<warpgroup_size> team) : staging_(staging), team_(team) {}
 
-    void write(const TensorGemmArgs& args, const GemmWork& work, i64 row, const Sums& sums) {
-        const Gemm& gemm = args.gemm;
+    // This team has the tile's rows from `first_row` on.
+    void write(const TensorGemmArgs& args, const WgmmaJob<Compute>& job, int first_row, const Sums& sums) {
+        const GemmWork& work = job.work;
+        const TilePlace size{min(job.size.row - first_row, Slabs * 64), job.size.col};
+        if (size.row <= 0 || size.col <= 0) return;
         // The copy engine clips a column only to whole 16 bytes, and would write zeros below a ragged last row.
-        const bool clips_exactly = gemm.m() % pack_width<Output> == 0 || row + Slabs * 64 <= gemm.m();
-        if (args.has_d_map && clips_exactly && gemm.fill == Fill::full && gemm.beta.get<Compute>(work.entry) == 0) {
-            store_boxes(args.d, {static_cast<int>(row), static_cast<int>(work.col), static_cast<int>(work.entry)},
-                        gemm.alpha.get<Compute>(work.entry), sums);
-        } else if (row < gemm.m()) {
-            store_by_threads({gemm, work.entry, row, work.col, Slabs * 64, Cols}, sums);
+        if (job.stores_boxes && size.row % pack_width<Output> == 0) {
+            store_boxes(args, {static_cast<int>(work.row) + first_row, static_cast<int>(work.col), job.d_entry}, size,
+                        job.alpha, sums);
+        } else {
+            store_by_threads({args.gemm, work.entry, work.row + first_row, work.col, Slabs * 64, args.shape.width},
+                             sums);
         }
     }
 
     // Shared memory must outlive the copies that read it.
-    void finish() const {
-        if (team_.rank() == 0) wait_for_store_groups<0>();
-    }
+    static void finish() { wait_for_store_groups<0>(); }
 
 private:
-    static constexpr int chunk_cols = min(Cols, TensorGemmArgs::d_box_cols), chunk_sums = chunk_cols / 2;
-    static constexpr int chunks_per_slab = Cols / chunk_cols, chunks = Slabs * chunks_per_slab;
-    static constexpr int box_bytes = TensorGemmArgs::d_box_cols * line_bytes;
+    static constexpr int box_bytes = 32 * line_bytes;
 
-    static TilePlace corner_of(int chunk) {
-        return {chunk / chunks_per_slab * 64, chunk % chunks_per_slab * chunk_cols};
+    static TilePlace corner_of(int chunk) { return {chunk % Slabs * 64, chunk / Slabs * chunk_cols}; }
+    static Compute sum_of(const Sums& sums, int chunk, int i) {
+        return sums[((chunk / Slabs * chunk_sums + i) / 4 * Slabs + chunk % Slabs) * 4 + i % 4];
     }
     // A chunk of 32-bit values is two boxes of 32 rows.
     static u32 word_offset(u32 row, u32 col) { return row / 32 * box_bytes + swizzled(col, row % 32 * 4); }
 
-    void stage_words(u32 buffer, const Compute* sums, Compute factor) const {
+    void stage_words(u32 buffer, const Sums& sums, int chunk, Compute factor) const {
         const u32 thread = computed_here(team_.rank()), row = thread / 32 * 16 + thread % 32 / 4, col = thread % 4 * 2;
         ANYBLAS_UNROLL
         for (int i = 0; i < chunk_sums; ++i) {
             const u32 to = buffer + word_offset(row + i / 2 % 2 * 8, col + i % 2) + i / 4 * swizzle_bytes;
-            store_shared_word(to, __builtin_bit_cast(u32, scale(factor, sums[i])));
+            store_shared_word(to, __builtin_bit_cast(u32, scale(factor, sum_of(sums, chunk, i))));
         }
     }
 
-    void stage_halves(u32 buffer, const Compute* sums, Compute factor) const {
+    void stage_halves(u32 buffer, const Sums& sums, int chunk, Compute factor) const {
         const u32 thread = team_.rank(), lane = thread % 32;
         const u32 first = buffer + swizzled(lane / 16 * 8 + lane % 8, thread / 32 * 32 + lane / 8 % 2 * 16);
         ANYBLAS_UNROLL
@@ -61,8 +62,8 @@ private:
             u32 fragments[4];
             ANYBLAS_UNROLL
             for (int f = 0; f < 4; ++f) {
-                fragments[f] =
-                    round_pair<Output>(factor * sums[8 * block + 2 * f], factor * sums[8 * block + 2 * f + 1]);
+                fragments[f] = round_pair<Output>(factor * sum_of(sums, chunk, 8 * block + 2 * f),
+                                                  factor * sum_of(sums, chunk, 8 * block + 2 * f + 1));
             }
             store_fragments_transposed(first + block * 16 * line_bytes, fragments);
         }
@@ -74,44 +75,59 @@ private:
     }
 
     // The copy engine clips the edges, and finishes while the next tile is under way.
-    void store_boxes(const TensorMap& d, BoxPlace tile, Compute alpha, const Sums& sums) {
-        constexpr int boxes = sizeof(Output) / 2, buffers = wgmma_staging_bytes / (boxes * box_bytes);
+    void store_boxes(const TensorGemmArgs& args, BoxPlace tile, TilePlace size, Compute alpha, const Sums& sums) {
+        // Half of the staging area is filled while the other drains.
+        constexpr int boxes = sizeof(Output) / 2, chunk_bytes = boxes * box_bytes,
+                      together = StagingBytes / 2 / chunk_bytes;
+        static_assert(together > 0, "staging_kib must hold two chunks");
+        const auto is_written = [&](int chunk) {
+            return chunk < chunks && corner_of(chunk).row < size.row && corner_of(chunk).col < size.col;
+        };
         ANYBLAS_UNROLL
-        for (int chunk = 0; chunk < chunks; ++chunk) {
-            const u32 buffer = shared_address(staging_) + next_buffer_++ % buffers * boxes * box_bytes;
-            if constexpr (sizeof(Output) == 2) {
-                stage_halves(buffer, sums + chunk * chunk_sums, alpha);
-            } else {
-                stage_words(buffer, sums + chunk * chunk_sums, alpha);
+        for (int first = 0; first < chunks; first += together) {
+            if (corner_of(first).col >= size.col) break;
+            const u32 half = shared_address(staging_) + next_half_++ % 2 * (StagingBytes / 2);
+            ANYBLAS_UNROLL
+            for (int i = 0; i < together; ++i) {
+                if (!is_written(first + i)) continue;
+                if constexpr (sizeof(Output) == 2) {
+                    stage_halves(half + i * chunk_bytes, sums, first + i, alpha);
+                } else {
+                    stage_words(half + i * chunk_bytes, sums, first + i, alpha);
+                }
             }
             order_with_copy_engine();
-            // Frees the next chunk's buffer, so that one barrier a chunk is enough.
-            if (team_.rank() == 0) wait_for_store_groups<buffers - 2>();
+            // Frees the other half, so that one barrier is enough.
+            finish();
             team_.sync();
-            if (team_.rank() == 0) {
+            // Each warp sends a box of 16 columns.
+            if (is_elected()) {
+                constexpr int box_cols = TensorGemmArgs::d_box_cols;
+                const int chunk = first + warp_ / 2 / boxes, box = warp_ / 2 % boxes, col = warp_ % 2 * box_cols;
                 const TilePlace corner = corner_of(chunk);
-                ANYBLAS_UNROLL
-                for (int box = 0; box < boxes; ++box) {
-                    store_box(d, {tile.inner + corner.row + box * 32, tile.outer + corner.col, tile.entry},
-                              buffer + box * box_bytes);
+                if (chunk < first + together && corner.row < size.row && corner.col + col < size.col) {
+                    store_box(args.d, {tile.inner + corner.row + box * 32, tile.outer + corner.col + col, tile.entry},
+                              half + warp_ / 2 * box_bytes + col * line_bytes);
                 }
                 close_store_group();
             }
         }
     }
 
-    // For beta, triangles and any alignment.
+    // For beta, and for any alignment.
     void store_by_threads(const GemmOutput<Output, Compute>& output, const Sums& sums) const {
+        constexpr int buffers = StagingBytes / (2 * box_bytes);
         const bool wide = output.template can_write_runs<4>();
         finish();
         team_.sync();
         ANYBLAS_NO_UNROLL
         for (int chunk = 0, staged = 0; chunk < chunks; ++chunk) {
             if (!output.reaches(corner_of(chunk))) continue;
-            const u8* buffer = staging_ + staged++ % 2 * 2 * box_bytes;
+            const u8* buffer = staging_ + staged++ % buffers * 2 * box_bytes;
+            if (buffers == 1) team_.sync();
             ANYBLAS_UNROLL
             for (int which = 0; which < chunks; ++which) {
-                if (which == chunk) stage_words(shared_address(buffer), sums + which * chunk_sums, 1);
+                if (which == chunk) stage_words(shared_address(buffer), sums, which, 1);
             }
             team_.sync();
             const u32 thread = computed_here(team_.rank());
@@ -147,7 +163,8 @@ private:
 
     u8* staging_;
     WarpTeam<warpgroup_size> team_;
-    u32 next_buffer_ = 0;
+    int warp_ = warp_index() % (warpgroup_size / wave_size);
+    u32 next_half_ = 0;
 };
 
 }  // namespace anyblas::gpu

@@ -47,6 +47,8 @@ inline u32 counter_load(const u32* counter) { return __hip_atomic_load(counter, 
 inline void counter_store(u32* counter, u32 value) {
     __hip_atomic_store(counter, value, __ATOMIC_RELAXED, device_scope);
 }
+inline u64 mail_load(const u64* word) { return __hip_atomic_load(word, __ATOMIC_RELAXED, device_scope); }
+inline void mail_store(u64* word, u64 value) { __hip_atomic_store(word, value, __ATOMIC_RELAXED, device_scope); }
 
 // The compiler adds what each chip needs, from emptying L1 to writing back a chiplet's L2.
 inline void release_fence() { __builtin_amdgcn_fence(__ATOMIC_RELEASE, "agent"); }

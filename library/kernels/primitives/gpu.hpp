@@ -12,7 +12,8 @@
 //     load_global<Word>(address), store_global(address, word)
 //     load_coherent<Word>(address)   sees what other blocks of this launch have released
 //     counter_add(counter, n), counter_load(counter), counter_store(counter, value)    relaxed, device scope
-//     release_fence(), acquire_fence()                                                 device scope
+//     mail_load(word), mail_store(word, value)                                         likewise, 64 bits
+//     release_fence(), acquire_fence()    device scope; the latter only after this thread has read a counter
 //     pause()                        inside a wait for another block
 // and the macro ANYBLAS_KERNEL(name, Kernel, Config), which defines the entry point.
 #pragma once

@@ -15,6 +15,16 @@ inline u32 shared_address(const void* pointer) {
 // The same in every lane, and known to the compiler to be so.
 inline int warpgroup_index() { return shuffle_word(thread_index() / warpgroup_size, 0); }
 
+inline int warp_index() { return shuffle_word(thread_index() / wave_size, 0); }
+inline void warp_barrier() { __nvvm_bar_warp_sync(~0U); }
+// True in one lane of a whole warp. The compiler can then keep that lane's values in uniform registers.
+inline bool is_elected() {
+    u32 elected;
+    asm volatile("{\n.reg .pred chosen;\nelect.sync _|chosen, 0xffffffff;\nselp.u32 %0, 1, 0, chosen;\n}"
+                 : "=r"(elected));
+    return elected != 0;
+}
+
 // Some of a block's warps, with a hardware barrier of their own. Barrier 0 is the whole block's.
 template <int Threads>
 struct WarpTeam {
@@ -38,7 +48,9 @@ void take_registers() {
 inline void release_later_kernels() { asm volatile("griddepcontrol.launch_dependents;" ::: "memory"); }
 
 inline u32 rank_in_cluster() { return __nvvm_read_ptx_sreg_cluster_ctarank(); }
-inline void cluster_barrier() { asm volatile("barrier.cluster.arrive;\nbarrier.cluster.wait;" ::: "memory"); }
+// The two halves of a barrier over the cluster. They order only what PhaseBarrier::publish has published.
+inline void arrive_in_cluster() { asm volatile("barrier.cluster.arrive.relaxed;" ::: "memory"); }
+inline void wait_for_cluster() { asm volatile("barrier.cluster.wait;" ::: "memory"); }
 
 // Completes a phase, and starts the next, once it has its arrivals and the bytes it was told to expect.
 class PhaseBarrier {
@@ -47,17 +59,17 @@ public:
         asm volatile("mbarrier.init.shared::cta.b64 [%0], %1;" ::"r"(address()), "r"(arrivals) : "memory");
     }
     // After initialising, and before the copy engine or another block uses any of them.
-    static void publish() {
-        asm volatile("fence.mbarrier_init.release.cluster;\nfence.proxy.async.shared::cta;" ::: "memory");
-    }
+    static void publish() { asm volatile("fence.mbarrier_init.release.cluster;" ::: "memory"); }
 
     void arrive() { asm volatile("mbarrier.arrive.shared::cta.b64 _, [%0];" ::"r"(address()) : "memory"); }
-    void arrive_in_block(u32 rank) {
-        asm volatile(
-            "{\n.reg .b32 remote;\nmapa.shared::cluster.u32 remote, %0, %1;\n"
-            "mbarrier.arrive.shared::cluster.b64 _, [remote];\n}" ::"r"(address()),
-            "r"(rank)
-            : "memory");
+    // Where this barrier lies in another block of the cluster, or in this one; never 0.
+    u32 address_in_block(u32 rank) const {
+        u32 remote;
+        asm volatile("mapa.shared::cluster.u32 %0, %1, %2;" : "=r"(remote) : "r"(address()), "r"(rank));
+        return remote;
+    }
+    static void arrive_at(u32 remote) {
+        asm volatile("mbarrier.arrive.shared::cluster.b64 _, [%0];" ::"r"(remote) : "memory");
     }
     void arrive_expecting(u32 bytes) {
         asm volatile("mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;" ::"r"(address()), "r"(bytes) : "memory");
@@ -97,37 +109,52 @@ void copy_async(u32 to, const void* from, int valid_bytes = Bytes) {
 inline void finish_async_copies() { asm volatile("cp.async.wait_all;" ::: "memory"); }
 
 inline void prefetch_into_l2(const void* address) { asm volatile("prefetch.global.L2 [%0];" ::"l"(address)); }
+inline void sleep(u32 nanoseconds) { asm volatile("nanosleep.u32 %0;" ::"r"(nanoseconds)); }
 inline void prefetch_map(const TensorMap& map) { asm volatile("prefetch.tensormap [%0];" ::"l"(&map) : "memory"); }
+
+// Which entry of a batch a map is asked for. The copy engine cannot reach one that does not start on 16 bytes.
+struct MapEntry {
+    int low, high;
+    bool is_reachable;
+
+    template <class T>
+    static MapEntry of(const Batch& data, i64 entry) {
+        if (!data.indirect) return {data.stride != 0 ? static_cast<int>(entry) : 0, 0, true};
+        const u64 bytes = reinterpret_cast<u64>(data.entry<T>(entry)) - TensorGemmArgs::origin_of(data);
+        constexpr int bits = TensorGemmArgs::address_bits;
+        return {static_cast<int>(bytes / 16 % (1 << bits)), static_cast<int>(bytes / 16 >> bits), bytes % 16 == 0};
+    }
+};
 
 // A box's corner: along the contiguous dimension, along the other, and in the batch.
 struct BoxPlace {
-    int inner, outer, entry;
+    int inner, outer;
+    MapEntry entry;
 };
 
-// With a cluster, the box lands at the same place, and counts towards the same barrier, in every block of it.
-template <int Cluster = 1>
-void load_box(u32 to, const TensorMap& map, BoxPlace at, PhaseBarrier& landed) {
-    if constexpr (Cluster == 1) {
-        asm volatile(
-            "cp.async.bulk.tensor.3d.shared::cluster.global.mbarrier::complete_tx::bytes [%0], [%1, {%2, %3, %4}], "
-            "[%5];" ::"r"(to),
-            "l"(&map), "r"(at.inner), "r"(at.outer), "r"(at.entry), "r"(landed.address())
-            : "memory");
-    } else {
-        asm volatile(
-            "cp.async.bulk.tensor.3d.shared::cluster.global.mbarrier::complete_tx::bytes.multicast::cluster "
-            "[%0], [%1, {%2, %3, %4}], [%5], %6;" ::"r"(to),
-            "l"(&map), "r"(at.inner), "r"(at.outer), "r"(at.entry), "r"(landed.address()), "h"(u16{(1 << Cluster) - 1})
-            : "memory");
-    }
+inline void load_box(u32 to, const TensorMap& map, BoxPlace at, PhaseBarrier& landed) {
+    asm volatile(
+        "cp.async.bulk.tensor.4d.shared::cluster.global.mbarrier::complete_tx::bytes [%0], [%1, {%2, %3, %4, %5}], "
+        "[%6];" ::"r"(to),
+        "l"(&map), "r"(at.inner), "r"(at.outer), "r"(at.entry.low), "r"(at.entry.high), "r"(landed.address())
+        : "memory");
+}
+// The box lands at the same place, and counts towards the same barrier, in each block of the cluster that has a bit.
+inline void load_box(u32 to, const TensorMap& map, BoxPlace at, PhaseBarrier& landed, u16 blocks) {
+    asm volatile(
+        "cp.async.bulk.tensor.4d.shared::cluster.global.mbarrier::complete_tx::bytes.multicast::cluster "
+        "[%0], [%1, {%2, %3, %4, %5}], [%6], %7;" ::"r"(to),
+        "l"(&map), "r"(at.inner), "r"(at.outer), "r"(at.entry.low), "r"(at.entry.high), "r"(landed.address()),
+        "h"(blocks)
+        : "memory");
 }
 
 // Each thread that wrote or read shared memory calls this before the barrier that hands it to the copy engine.
 inline void order_with_copy_engine() { asm volatile("fence.proxy.async.shared::cta;" ::: "memory"); }
 
 inline void store_box(const TensorMap& map, BoxPlace at, u32 from) {
-    asm volatile("cp.async.bulk.tensor.3d.global.shared::cta.bulk_group [%0, {%1, %2, %3}], [%4];" ::"l"(&map),
-                 "r"(at.inner), "r"(at.outer), "r"(at.entry), "r"(from)
+    asm volatile("cp.async.bulk.tensor.4d.global.shared::cta.bulk_group [%0, {%1, %2, %3, %4}], [%5];" ::"l"(&map),
+                 "r"(at.inner), "r"(at.outer), "r"(at.entry.low), "r"(at.entry.high), "r"(from)
                  : "memory");
 }
 inline void close_store_group() { asm volatile("cp.async.bulk.commit_group;" ::: "memory"); }
@@ -147,6 +174,14 @@ inline void store_fragments_transposed(u32 to, const u32 (&fragments)[4]) {
     asm volatile("stmatrix.sync.aligned.m8n8.x4.trans.shared.b16 [%0], {%1, %2, %3, %4};" ::"r"(to), "r"(fragments[0]),
                  "r"(fragments[1]), "r"(fragments[2]), "r"(fragments[3])
                  : "memory");
+}
+
+// Rounds to nearest, and leaves alone what would not stay finite.
+inline u32 round_to_tf32(f32 value) {
+    constexpr u32 half_unit = 0x1000, dropped = 0x1fff, infinity = 0x7f800000, sign = 0x80000000, quiet = 0x400000;
+    const u32 bits = __builtin_bit_cast(u32, value);
+    if (value != value) return bits | quiet;
+    return ((bits & ~sign) + half_unit < infinity ? bits + half_unit : bits) & ~dropped;
 }
 
 template <class T>

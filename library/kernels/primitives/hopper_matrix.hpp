@@ -29,11 +29,11 @@ void wait_for_wgmma_groups() {
 template <class T, int N>
 void pin(T (&sums)[N]) {
     ANYBLAS_UNROLL
-    for (T& sum : sums) {
+    for (int i = 0; i < N; ++i) {
         if constexpr (is_same<T, f32>) {
-            asm volatile("" : "+f"(sum)::"memory");
+            asm volatile("" : "+f"(sums[i])::"memory");
         } else {
-            asm volatile("" : "+r"(sum)::"memory");
+            asm volatile("" : "+r"(sums[i])::"memory");
         }
     }
 }
@@ -43,40 +43,63 @@ void pin(T (&sums)[N]) {
 #define ANYBLAS_EIGHT(F, R, g) F(R, g, 0) F(R, g, 1) F(R, g, 2) F(R, g, 3) F(R, g, 4) F(R, g, 5) F(R, g, 6) F(R, g, 7)
 #define ANYBLAS_SUMS_16(F, R) F(R, 0, 1) F(R, 0, 2) F(R, 0, 3) F(R, 0, 4) F(R, 0, 5) F(R, 0, 6) F(R, 0, 7)
 #define ANYBLAS_SUMS_32(F, R) ANYBLAS_SUMS_16(F, R) ANYBLAS_EIGHT(F, R, 1)
-#define ANYBLAS_SUMS_64(F, R) ANYBLAS_SUMS_32(F, R) ANYBLAS_EIGHT(F, R, 2) ANYBLAS_EIGHT(F, R, 3)
-#define ANYBLAS_SUMS_96(F, R) ANYBLAS_SUMS_64(F, R) ANYBLAS_EIGHT(F, R, 4) ANYBLAS_EIGHT(F, R, 5)
-#define ANYBLAS_SUMS_128(F, R) ANYBLAS_SUMS_96(F, R) ANYBLAS_EIGHT(F, R, 6) ANYBLAS_EIGHT(F, R, 7)
-#define ANYBLAS_SUMS_160(F, R) ANYBLAS_SUMS_128(F, R) ANYBLAS_EIGHT(F, R, 8) ANYBLAS_EIGHT(F, R, 9)
-#define ANYBLAS_SUMS_192(F, R) ANYBLAS_SUMS_160(F, R) ANYBLAS_EIGHT(F, R, 10) ANYBLAS_EIGHT(F, R, 11)
-#define ANYBLAS_SUMS_224(F, R) ANYBLAS_SUMS_192(F, R) ANYBLAS_EIGHT(F, R, 12) ANYBLAS_EIGHT(F, R, 13)
-#define ANYBLAS_SUMS_256(F, R) ANYBLAS_SUMS_224(F, R) ANYBLAS_EIGHT(F, R, 14) ANYBLAS_EIGHT(F, R, 15)
+#define ANYBLAS_SUMS_48(F, R) ANYBLAS_SUMS_32(F, R) ANYBLAS_EIGHT(F, R, 2)
+#define ANYBLAS_SUMS_64(F, R) ANYBLAS_SUMS_48(F, R) ANYBLAS_EIGHT(F, R, 3)
+#define ANYBLAS_SUMS_80(F, R) ANYBLAS_SUMS_64(F, R) ANYBLAS_EIGHT(F, R, 4)
+#define ANYBLAS_SUMS_96(F, R) ANYBLAS_SUMS_80(F, R) ANYBLAS_EIGHT(F, R, 5)
+#define ANYBLAS_SUMS_112(F, R) ANYBLAS_SUMS_96(F, R) ANYBLAS_EIGHT(F, R, 6)
+#define ANYBLAS_SUMS_128(F, R) ANYBLAS_SUMS_112(F, R) ANYBLAS_EIGHT(F, R, 7)
+#define ANYBLAS_SUMS_144(F, R) ANYBLAS_SUMS_128(F, R) ANYBLAS_EIGHT(F, R, 8)
+#define ANYBLAS_SUMS_160(F, R) ANYBLAS_SUMS_144(F, R) ANYBLAS_EIGHT(F, R, 9)
+#define ANYBLAS_SUMS_176(F, R) ANYBLAS_SUMS_160(F, R) ANYBLAS_EIGHT(F, R, 10)
+#define ANYBLAS_SUMS_192(F, R) ANYBLAS_SUMS_176(F, R) ANYBLAS_EIGHT(F, R, 11)
+#define ANYBLAS_SUMS_208(F, R) ANYBLAS_SUMS_192(F, R) ANYBLAS_EIGHT(F, R, 12)
+#define ANYBLAS_SUMS_224(F, R) ANYBLAS_SUMS_208(F, R) ANYBLAS_EIGHT(F, R, 13)
+#define ANYBLAS_SUMS_240(F, R) ANYBLAS_SUMS_224(F, R) ANYBLAS_EIGHT(F, R, 14)
+#define ANYBLAS_SUMS_256(F, R) ANYBLAS_SUMS_240(F, R) ANYBLAS_EIGHT(F, R, 15)
 #define ANYBLAS_SUM_NAME(R, g, i) ", %[sum_" #g "_" #i "]"
-#define ANYBLAS_SUM_OPERAND(R, g, i) , [sum_##g##_##i] R(sums[8 * g + i])
+#define ANYBLAS_SUM_OPERAND(R, g, i) , [sum_##g##_##i] R(sums[(2 * g + i / 4) * Stride + i % 4])
+#define ANYBLAS_INSTRUCTION(n, shape, R, adds, options)                                                             \
+    "wgmma.mma_async.sync.aligned.m64n" #n shape " {%0" ANYBLAS_SUMS_##n(ANYBLAS_SUM_NAME, R) "}, a, b, " adds      \
+    options ";\nadd.s64 a, a, %[a_step];\nadd.s64 b, b, %[b_step];\n"
 #define ANYBLAS_WGMMA(n, shape, R, options)                                                                         \
-    asm volatile("wgmma.mma_async.sync.aligned.m64n" #n shape " {%0" ANYBLAS_SUMS_##n(ANYBLAS_SUM_NAME, R)          \
-                 "}, %[a], %[b], 1" options ";"                                                                     \
+    asm volatile("{\n.reg .b64 a, b;\nmov.b64 a, %[a];\nmov.b64 b, %[b];\n"                                         \
+                 ANYBLAS_INSTRUCTION(n, shape, R, "%[adds]", options) ANYBLAS_INSTRUCTION(n, shape, R, "1", options) \
+                 ANYBLAS_INSTRUCTION(n, shape, R, "1", options) ANYBLAS_INSTRUCTION(n, shape, R, "1", options) "}"  \
                  : R(sums[0]) ANYBLAS_SUMS_##n(ANYBLAS_SUM_OPERAND, R)                                              \
-                 : [a] "l"(a), [b] "l"(b), [turn_a] "n"(int{!AKMajor}), [turn_b] "n"(int{!BKMajor}) : "memory")
+                 : [a] "l"(a), [b] "l"(b), [a_step] "n"(step(AKMajor)), [b_step] "n"(step(BKMajor)),                \
+                   [adds] "n"(int{Adds}), [turn_a] "n"(int{!AKMajor}), [turn_b] "n"(int{!BKMajor}) : "memory")
 #define ANYBLAS_WGMMA_WIDTH(n)                                                                                      \
     if constexpr (N == n && is_same<Input, f16>) ANYBLAS_WGMMA(n, "k16.f32.f16.f16", "+f", ", 1, 1, %[turn_a], %[turn_b]");     \
     if constexpr (N == n && is_same<Input, bf16>) ANYBLAS_WGMMA(n, "k16.f32.bf16.bf16", "+f", ", 1, 1, %[turn_a], %[turn_b]");  \
+    if constexpr (N == n && is_same<Input, f32>) ANYBLAS_WGMMA(n, "k8.f32.tf32.tf32", "+f", ", 1, 1");              \
     if constexpr (N == n && is_same<Input, i8>) ANYBLAS_WGMMA(n, "k32.s32.s8.s8", "+r", "")
 // clang-format on
 
-// Starts sums += A B for 64 rows, N columns and 32 bytes of k. Lane 4 g + t of warp w holds, in sums[4 j + 2 h + i],
-// row 16 w + 8 h + g of column 8 j + 2 t + i.
-template <class Input, int N, bool AKMajor, bool BKMajor, class Sum>
+// Starts sums += A B, or without `Adds` sums = A B, for 64 rows, N columns and 128 bytes of k. Lane 4 g + t of warp w
+// holds, in sums[Stride j + 2 h + i], row 16 w + 8 h + g of column 8 j + 2 t + i. An f32 input is read as TF32.
+template <class Input, int N, bool AKMajor, bool BKMajor, int Stride = 4, bool Adds = true, class Sum>
 void wgmma(Sum* sums, u64 a, u64 b) {
-    static_assert(N == 16 || (N % 32 == 0 && N <= 256), "tile_n must be 16 or a multiple of 32");
-    static_assert(sizeof(Input) == 2 || (AKMajor && BKMajor), "8-bit operands must be k-major");
+    static_assert(N % 16 == 0 && N <= 256, "tile_n must be a multiple of 16");
+    static_assert(sizeof(Input) == 2 || (AKMajor && BKMajor), "only 16-bit operands can be transposed");
+    // Each of four instructions takes 32 bytes of k: along a line, or across 16 lines. They share one asm statement
+    // because its operands are what takes the compiler long.
+    constexpr auto step = [](bool k_major) { return (k_major ? 32 : 16 * line_bytes) / 16; };
     ANYBLAS_WGMMA_WIDTH(16);
     ANYBLAS_WGMMA_WIDTH(32);
+    ANYBLAS_WGMMA_WIDTH(48);
     ANYBLAS_WGMMA_WIDTH(64);
+    ANYBLAS_WGMMA_WIDTH(80);
     ANYBLAS_WGMMA_WIDTH(96);
+    ANYBLAS_WGMMA_WIDTH(112);
     ANYBLAS_WGMMA_WIDTH(128);
+    ANYBLAS_WGMMA_WIDTH(144);
     ANYBLAS_WGMMA_WIDTH(160);
+    ANYBLAS_WGMMA_WIDTH(176);
     ANYBLAS_WGMMA_WIDTH(192);
+    ANYBLAS_WGMMA_WIDTH(208);
     ANYBLAS_WGMMA_WIDTH(224);
+    ANYBLAS_WGMMA_WIDTH(240);
     ANYBLAS_WGMMA_WIDTH(256);
 }
 

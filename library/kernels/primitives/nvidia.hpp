@@ -31,11 +31,9 @@ Word load_coherent(const Word* address) {
     return *(const volatile Global<Word>*)address;
 }
 
-inline u32 counter_add(u32* counter, u32 amount) {
-    return __nvvm_atom_add_gen_i(reinterpret_cast<int*>(counter), amount);
-}
-inline u32 counter_load(const u32* counter) { return load_coherent(counter); }
 inline void counter_store(u32* counter, u32 value) { *(volatile Global<u32>*)counter = value; }
+inline u64 mail_load(const u64* word) { return load_coherent(word); }
+inline void mail_store(u64* word, u64 value) { *(volatile Global<u64>*)word = value; }
 
 inline void release_fence() {
 #if __CUDA_ARCH__ >= 700
@@ -44,7 +42,27 @@ inline void release_fence() {
     asm volatile("membar.gl;" ::: "memory");
 #endif
 }
+
+#if __CUDA_ARCH__ >= 700
+// The reads of a counter acquire by themselves, which spares the fence its round trip to the cache.
+inline u32 counter_add(u32* counter, u32 amount) {
+    u32 before;
+    asm volatile("atom.acquire.gpu.add.u32 %0, [%1], %2;" : "=r"(before) : "l"(counter), "r"(amount) : "memory");
+    return before;
+}
+inline u32 counter_load(const u32* counter) {
+    u32 value;
+    asm volatile("ld.acquire.gpu.u32 %0, [%1];" : "=r"(value) : "l"(counter) : "memory");
+    return value;
+}
+inline void acquire_fence() {}
+#else
+inline u32 counter_add(u32* counter, u32 amount) {
+    return __nvvm_atom_add_gen_i(reinterpret_cast<int*>(counter), amount);
+}
+inline u32 counter_load(const u32* counter) { return load_coherent(counter); }
 inline void acquire_fence() { release_fence(); }
+#endif
 inline void pause() {}
 
 // From sm_90 a kernel is launched while the one before it in the stream still runs, which hides the launch. It must

@@ -48,6 +48,8 @@ std::optional<rocblas_status> check_gemm(Handle& handle, const Call& call, Gemm&
                beta.is_known(0) ? d : matrix_of(call, call.c, call.m, call.n),
                d,
                call.batch};
+    product.may_split = handle.fp32_mode == anyblas_fp32_split && real_type(product.a.data.type) == Type::f32;
+    product.may_use_tf32 = handle.math_mode == rocblas_xf32_xdl_math_op && product.a.data.type == Type::f32;
     return std::nullopt;
 }
 

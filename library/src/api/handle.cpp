@@ -4,6 +4,7 @@
 #include <anyblas/anyblas.h>
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdlib>
 #include <limits>
@@ -14,6 +15,7 @@
 #include "api/status.hpp"
 #include "logs/logs.hpp"
 #include "runtime/error.hpp"
+#include "select/selector.hpp"
 
 using namespace anyblas;
 
@@ -29,6 +31,20 @@ std::optional<i64> number_in_environment(const char* name) {
     if (*end == '\0' && errno == 0 && value >= 0) return value;
     warn(fmt::format("ignoring {}={}: it is not a number from 0 to 2^63", name, text));
     return std::nullopt;
+}
+
+bool is_split_in_environment() {
+    const char* text = std::getenv("ANYBLAS_FP32_MODE");
+    const std::string_view mode = text ? text : "";
+    if (!mode.empty() && mode != "native" && mode != "split")
+        warn(fmt::format("ignoring ANYBLAS_FP32_MODE={}: it is neither native nor split", mode));
+    return mode == "split";
+}
+
+bool has_fp32_kernel(const Handle& handle, std::string_view name) {
+    return std::ranges::any_of(handle.context.selector().solutions(), [&](const Solution& solution) {
+        return solution.kernel->name == name && solution.spec.types.input == Type::f32;
+    });
 }
 
 template <class FindDevice>
@@ -63,6 +79,7 @@ rocblas_status get(const char* function, rocblas_handle handle, Member Handle::*
 _rocblas_handle::_rocblas_handle(Device& device) : context(device) {
     atomics_mode = number_in_environment("ROCBLAS_DEFAULT_ATOMICS_MODE").value_or(rocblas_release.allows_atomics) != 0;
     check_numerics = static_cast<int>(number_in_environment("ROCBLAS_CHECK_NUMERICS").value_or(0));
+    if (is_split_in_environment() && has_fp32_kernel(*this, "gemm_split")) fp32_mode = anyblas_fp32_split;
     logs = open_logs(number_in_environment("ROCBLAS_LAYER").value_or(0));
     gemm_overrides = gemm_overrides_in_environment();
 
@@ -137,12 +154,22 @@ rocblas_status rocblas_get_performance_metric(rocblas_handle handle, rocblas_per
     return get(__func__, handle, &Handle::performance_metric, metric);
 }
 
-// No kernel computes in reduced precision, so every device stays in the default mode.
-rocblas_status rocblas_set_math_mode(rocblas_handle handle, rocblas_math_mode /*math_mode*/) {
-    return set(__func__, handle, &Handle::math_mode, rocblas_default_math);
+rocblas_status rocblas_set_math_mode(rocblas_handle handle, rocblas_math_mode math_mode) {
+    const bool uses_tf32 = handle && math_mode == rocblas_xf32_xdl_math_op && has_fp32_kernel(*handle, "gemm_wgmma");
+    return set(__func__, handle, &Handle::math_mode, uses_tf32 ? math_mode : rocblas_default_math);
 }
 rocblas_status rocblas_get_math_mode(rocblas_handle handle, rocblas_math_mode* math_mode) {
     return get(__func__, handle, &Handle::math_mode, math_mode);
+}
+
+rocblas_status anyblas_set_fp32_mode(rocblas_handle handle, anyblas_fp32_mode mode) {
+    if (!handle) return rocblas_status_invalid_handle;
+    const int asked = static_cast<int>(mode);
+    if (asked != anyblas_fp32_native && asked != anyblas_fp32_split) return rocblas_status_invalid_value;
+    return set(__func__, handle, &Handle::fp32_mode, has_fp32_kernel(*handle, "gemm_split") ? asked : 0);
+}
+rocblas_status anyblas_get_fp32_mode(rocblas_handle handle, anyblas_fp32_mode* mode) {
+    return get(__func__, handle, &Handle::fp32_mode, mode);
 }
 
 rocblas_status rocblas_set_batch_alpha_stride(rocblas_handle handle, rocblas_stride alpha_stride) {

@@ -1,6 +1,8 @@
 // What a rocblas_handle points to.
 #pragma once
 
+#include <anyblas/anyblas.h>
+
 #include <rocblas/internal/rocblas-types.h>
 
 #include <optional>
@@ -29,6 +31,7 @@ struct _rocblas_handle {  // NOLINT(bugprone-reserved-identifier)
     int atomics_mode = rocblas_atomics_allowed;
     int performance_metric = rocblas_default_performance_metric;
     int math_mode = rocblas_default_math;
+    int fp32_mode = anyblas_fp32_native;
     int check_numerics = rocblas_check_numerics_mode_no_check;
     anyblas::i64 alpha_stride = 0, beta_stride = 0;
     anyblas::Event start_event = nullptr, stop_event = nullptr;

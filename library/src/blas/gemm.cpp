@@ -14,13 +14,19 @@ namespace {
 // Kernels want a column-major D, and no operands where the product drops out.
 Gemm normalised(Gemm product) {
     if (!product.d.is_column_major() || (!product.c.is_column_major() && product.d.col_stride == 1)) {
-        product = {product.alpha, product.b.transposed(),   product.a.transposed(),
-                   product.beta,  product.c.transposed(),   product.d.transposed(),
-                   product.batch, transposed(product.fill), product.real_diagonal};
+        const Gemm given = product;
+        product.a = given.b.transposed();
+        product.b = given.a.transposed();
+        product.c = given.c.transposed();
+        product.d = given.d.transposed();
+        product.fill = transposed(given.fill);
+        product.a_fill = transposed(given.b_fill);
+        product.b_fill = transposed(given.a_fill);
     }
     if (product.k() == 0 || product.alpha.is_known(0)) {
         product.alpha = Scalar::of(0);
         product.a.cols = product.b.rows = 0;
+        product.a_fill = product.b_fill = Fill::full;
     }
     return product;
 }
@@ -28,18 +34,28 @@ Gemm normalised(Gemm product) {
 bool is_aligned(const Matrix& matrix, i64 batch, u64 bytes = 16) {
     const Batch& data = matrix.data;
     const u64 size = size_of(data.type);
-    const u64 bits = (reinterpret_cast<u64>(data.base) + data.offset * size) | matrix.leading_dimension() * size |
-                     (batch > 1 ? data.stride * size : 0);
-    return data.base != nullptr && !data.indirect && (batch == 1 || data.stride >= 0) && (bits & (bytes - 1)) == 0;
+    const u64 start = data.indirect ? 0 : reinterpret_cast<u64>(data.base),
+              step = batch > 1 && !data.indirect ? data.stride : 0;
+    const u64 bits = (start + data.offset * size) | matrix.leading_dimension() * size | step * size;
+    return data.base != nullptr && static_cast<i64>(step) >= 0 && (bits & (bytes - 1)) == 0;
 }
 
 Problem problem_of(const Gemm& product, Type compute) {
     const auto unless = [](bool condition, u32 trait) { return condition ? 0 : trait; };
+    const auto alignment_of = [&](const Matrix& operand, u32 unaligned, u32 straddles) {
+        return is_aligned(operand, product.batch) ? unless(is_aligned(operand, product.batch, 128), straddles)
+                                                  : unaligned;
+    };
     return {.operation = &gemm_operation(),
             .types = {product.a.data.type, product.d.data.type, compute},
             .layout = static_cast<int>(gemm_layout(!product.a.is_column_major(), !product.b.is_column_major())),
-            .traits = unless(is_aligned(product.a, product.batch), Problem::a_unaligned) |
-                      unless(is_aligned(product.b, product.batch), Problem::b_unaligned) |
+            .traits = alignment_of(product.a, Problem::a_unaligned, Problem::a_straddles) |
+                      alignment_of(product.b, Problem::b_unaligned, Problem::b_straddles) |
+                      unless(!product.a.data.indirect && !product.b.data.indirect, Problem::pointer_array) |
+                      unless(product.a_fill == Fill::full, Problem::a_tapers) |
+                      unless(product.b_fill == Fill::full, Problem::b_tapers) |
+                      unless(!product.may_split, Problem::may_split) |
+                      unless(!product.may_use_tf32, Problem::may_use_tf32) |
                       unless(is_aligned(product.d, product.batch), Problem::d_unaligned) |
                       unless(product.beta.is_known(0), Problem::reads_c) |
                       unless(product.fill == Fill::full, Problem::triangular),
@@ -84,8 +100,11 @@ void run_small(Context& context, const Gemm& product, const Choice& choice) {
     launch_in_slices(context, choice, args, args.first_block);
 }
 
-// Halves the batch, else the longer side of D.
-void run_in_halves(Context& context, const Gemm& product, Type compute) {
+// Halves the batch, else the longer side of D. Operands that are cut into pieces are better halved along k, as then
+// neither is cut twice.
+void run_in_halves(Context& context, Gemm product, Type compute, bool has_pieces) {
+    constexpr i64 least_halved_k = 2048;
+    product.a_fill = product.b_fill = Fill::full;
     Gemm first = product, second = product;
     const auto cut = [&](i64 extent) { return round_up(ceil_div(extent, 2), 256); };
     if (product.batch > 1) {
@@ -94,6 +113,13 @@ void run_in_halves(Context& context, const Gemm& product, Type compute) {
         for (Matrix* matrix : {&second.a, &second.b, &second.c, &second.d})
             matrix->data = matrix->data.from_entry(first.batch);
         for (Scalar* scalar : {&second.alpha, &second.beta}) *scalar = scalar->from_entry(first.batch);
+    } else if (has_pieces && product.k() >= least_halved_k) {
+        const i64 depth = cut(product.k());
+        first.a.cols = first.b.rows = depth;
+        second.a = product.a.block(0, depth, product.m(), product.k() - depth);
+        second.b = product.b.block(depth, 0, product.k() - depth, product.n());
+        second.beta = Scalar::of(1);
+        second.c = product.d;
     } else if (product.m() >= product.n()) {
         const i64 rows = cut(product.m());
         for (Matrix* matrix : {&first.a, &first.c, &first.d}) matrix->rows = rows;
@@ -112,7 +138,7 @@ void run_in_halves(Context& context, const Gemm& product, Type compute) {
 // False if the plan's scratch could not be allocated, or filled.
 bool run(Context& context, const Gemm& product, const Problem& problem, const Choice& choice) {
     if (choice.plan.in_halves) {
-        run_in_halves(context, product, problem.types.compute);
+        run_in_halves(context, product, problem.types.compute, choice.plan.pieces > 0);
         return true;
     }
     if (choice.plan.entries_per_block > 0) {
@@ -120,7 +146,8 @@ bool run(Context& context, const Gemm& product, const Problem& problem, const Ch
         return true;
     }
     GemmArgs args{product, choice.plan.schedule};
-    args.schedule.split = choice.plan.split;
+    args.schedule.is_reversed = product.a_fill == Fill::lower || product.b_fill == Fill::upper;
+    args.schedule.keeps_d = product.beta.is_known(1) && !product.real_diagonal && is_in_place(product);
     Scratch::Lease scratch;
     if (choice.plan.scratch_bytes > 0) {
         scratch = context.lease(choice.plan.scratch_bytes);

@@ -19,6 +19,13 @@ inline void gemm(Context& context, const Scalar& alpha, const Matrix& a, const M
     gemm(context, {alpha, a, b, beta, c, c, batch}, c.data.type);
 }
 
+// Whether C is D.
+inline bool is_in_place(const Gemm& product) {
+    const Batch &c = product.c.data, &d = product.d.data;
+    return c.base == d.base && c.offset == d.offset && c.stride == d.stride &&
+           product.c.col_stride == product.d.col_stride;
+}
+
 // The solution indices that can run this product, fastest first by the cost model.
 std::vector<int> gemm_solutions(Context& context, const Gemm& product, Type compute);
 // One index for each solution of these types, whether or not it fits a given shape.

@@ -94,7 +94,11 @@ void multiply_in_place(Context& context, const TriangularSystem& system) {
 void solve(Context& context, const TriangularSystem& system) {
     const Choice choice = context.choose(problem_of(solve_operation(), system.a, system.batch));
     const bool cooperates = choice.plan.split > 1 && !context.is_dry();
-    context.launch(choice, SolveArgs{system, team_of(choice.plan), cooperates ? context.counters() : nullptr});
+    SolveArgs args{system, team_of(choice.plan), cooperates ? context.counters() : nullptr};
+    const i64 first_mailbox = round_up(1 + system.batch, SolveArgs::mailbox_words);
+    if (args.counters && first_mailbox + system.batch * SolveArgs::mailbox_words <= Scratch::counter_count)
+        args.mailboxes = args.counters + first_mailbox;
+    context.launch(choice, args);
 }
 
 }  // namespace anyblas

@@ -44,15 +44,18 @@ void add_rectangle(Context& context, const Product& product, const Halves& halve
     add(product.a.mirror == Mirror::hermitian ? mirrored.conjugated() : mirrored, halves.target, halves.source);
 }
 
-// The order of the blocks to write out. Half of a triangular block is wasted work, which must stay a small share.
+// The order of the blocks to write out. On the host, half of a triangular block is wasted work, which must stay a small
+// share. A GPU skips that half, and only the copy must stay cheap beside the product.
 i64 expanded_order(Context& context, const Product& product) {
-    constexpr i64 least_triangle = 256, triangles = 16;
+    constexpr i64 host_grain = 64, host_blocks = 16, grain = 128, least = 256, most = 2560;
     const i64 order = product.a.order();
     i64 size = order;
-    if (product.a.mirror == Mirror::zeros) {
-        const i64 least = context.is_host() ? least_triangle / 4 : least_triangle;
-        size = min(order, max(least, order / triangles / least * least));
+    if (product.a.mirror == Mirror::zeros && context.is_host()) {
+        size = max(host_grain, order / host_blocks / host_grain * host_grain);
+    } else if (product.a.mirror == Mirror::zeros) {
+        size = round_up(ceil_div(order, ceil_div(order, min(max(product.b.cols, least), most))), grain);
     }
+    size = min(size, order);
     while (size > leaf_order &&
            ScratchMatrix::bytes(product.c.data.type, size, size, product.batch) > context.scratch().available()) {
         size = half_of(size, leaf_order);
@@ -71,7 +74,10 @@ bool multiply_expanded_blocks(Context& context, const Product& product, i64 size
         const auto [alpha, a, b, beta, c, batch] = part(product, blocks);
         const Matrix full = scratch.view().block(0, 0, blocks.size, blocks.size);
         copy_matrix(context, a, full, batch, alpha);
-        gemm(context, alpha, full, b, beta, c, batch);
+        const Fill zeros_outside = a.mirror == Mirror::zeros ? a.fill : Fill::full;
+        gemm(context,
+             {.alpha = alpha, .a = full, .b = b, .beta = beta, .c = c, .d = c, .batch = batch, .a_fill = zeros_outside},
+             type);
     });
     return true;
 }

@@ -40,9 +40,11 @@ void launch_solve(Context& context, Fill fill, TrsmArgs args) {
 }
 
 // The first operation on each row of B scales it by alpha, and later ones get 1. `needed` stays the caller's alpha.
-void solve(Context& context, const Scalar& alpha, const Scalar& needed, const Structured& a, const Matrix& b,
-           i64 batch) {
-    if (!is_trsm_worth_halving(context.selector().machine(), context.is_host(), a.order(), b.cols, batch)) {
+void solve(Context& context, const Scalar& alpha, const Scalar& needed, const Structured& a, const Matrix& b, i64 batch,
+           i64 leaf_order) {
+    if (leaf_order > 0
+            ? a.order() <= leaf_order
+            : !is_trsm_worth_halving(context.selector().machine(), context.is_host(), a.order(), b.cols, batch)) {
         return launch_solve(context, a.fill,
                             {.alpha = alpha,
                              .a = a.stored,
@@ -52,10 +54,10 @@ void solve(Context& context, const Scalar& alpha, const Scalar& needed, const St
                              .needed = needed});
     }
     constexpr i64 gemm_tile = 128;
-    const auto [source, target, rectangle] = Halves(a, half_of(a.order(), gemm_tile));
-    solve(context, alpha, needed, a.with(source.of(a.stored)), source.rows_of(b), batch);
+    const auto [source, target, rectangle] = Halves(a, half_of(a.order(), leaf_order > 0 ? leaf_order : gemm_tile));
+    solve(context, alpha, needed, a.with(source.of(a.stored)), source.rows_of(b), batch, leaf_order);
     gemm(context, Scalar::of(-1), rectangle, source.rows_of(b), alpha, target.rows_of(b), batch);
-    solve(context, Scalar::of(1), needed, a.with(target.of(a.stored)), target.rows_of(b), batch);
+    solve(context, Scalar::of(1), needed, a.with(target.of(a.stored)), target.rows_of(b), batch, leaf_order);
 }
 
 // Between two triangles S and T, the rectangle R of the inverse is -T^-1 R S^-1. Large rectangles come first, while
@@ -89,7 +91,11 @@ void invert_in_place(Context& context, const Structured& a, i64 batch) {
 
 void trsm(Context& context, const Scalar& alpha, const Structured& a, const Matrix& b, i64 batch) {
     if (alpha.is_known(0)) return scale_matrix(context, alpha, b, batch);
-    solve(context, alpha, alpha, a, b, batch);
+    // With few columns the time goes into handing on results, which one launch does faster than a chain of them.
+    constexpr i64 few_columns = 64;
+    const i64 leaf_order =
+        b.cols * batch > few_columns ? trsm_leaf_order(context.selector().solutions(), b.data.type) : 0;
+    solve(context, alpha, alpha, a, b, batch, leaf_order);
 }
 
 void trtri(Context& context, const Structured& a, const Matrix& inverse, i64 batch) {

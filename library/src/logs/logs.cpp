@@ -159,7 +159,8 @@ void log_call(const Handle& handle, const Function& function, const Call& call) 
     if ((!logs.bench && !logs.profile) || !can_be_replayed(function, call)) return;
     const Circumstances circumstances = circumstances_of(handle, function, call);
     Flags arguments = argument_flags(function, call, circumstances);
-    if (handle.math_mode != rocblas_default_math) arguments.push_back({"math_mode", std::to_string(handle.math_mode)});
+    if (const int modes = handle.math_mode + 2 * handle.fp32_mode; modes != 0)
+        arguments.push_back({"math_mode", std::to_string(modes)});
     if (logs.bench) logs.bench->write_line(bench_line(handle, function, arguments));
     if (logs.profile) count_call(*logs.profile, profile_keys(handle, function, arguments, circumstances));
 }

@@ -82,9 +82,12 @@ public:
         }
         LaunchAttribute attributes[] = {{LaunchAttribute::may_overlap_previous, {1}},
                                         {LaunchAttribute::cluster_size, {launch.cluster, 1, 1}}};
-        const LaunchConfig config{
-            {launch.blocks, 1, 1},       {launch.threads, 1, 1}, loaded.shared_bytes, stream, attributes,
-            launch.cluster > 1 ? 2U : 1U};
+        const LaunchConfig config{{launch.blocks, 1, 1},
+                                  {launch.threads, 1, 1},
+                                  std::max(loaded.shared_bytes, launch.padded_bytes),
+                                  stream,
+                                  attributes,
+                                  launch.cluster > 1 ? 2U : 1U};
         call("launch a kernel", driver_.launch_with_attributes, &config, loaded.function, parameters, nullptr);
     }
 
@@ -124,7 +127,8 @@ public:
         LoadedKernel loaded{.shared_bytes = static_cast<unsigned>(image.shared_bytes)};
         accept(attempt(driver_.find_function, &loaded.function, module, spec.symbol.c_str()));
         if (driver_.load_function != nullptr) accept(attempt(driver_.load_function, loaded.function));
-        accept(attempt(driver_.set_function_attribute, loaded.function, max_dynamic_shared_bytes, image.shared_bytes));
+        accept(attempt(driver_.set_function_attribute, loaded.function, max_dynamic_shared_bytes,
+                       std::max(image.shared_bytes, info_.isa == "sm_90" ? Launch::most_padded_bytes : 0)));
         int architecture = 0;
         accept(attempt(driver_.function_attribute, &architecture, virtual_architecture, loaded.function));
         loaded.waits_for_earlier_kernels = architecture >= 90;
@@ -138,9 +142,9 @@ public:
         // The engine only moves bytes, so the unsigned type of that width serves: 0, 1 and 2 are 8, 16 and 32 bits.
         const int data_type = shape.element_bytes / 2;
         constexpr int no_interleave = 0, swizzle_128_bytes = 3, promote_128_bytes = 2, fill_with_zero = 0;
-        const u32 box[] = {shape.box[0], shape.box[1], 1}, element_strides[] = {1, 1, 1};
+        const u32 box[] = {shape.box[0], shape.box[1], 1, 1}, element_strides[] = {1, 1, 1, 1};
         TensorMap map;
-        call("describe a matrix", driver_.encode_tensor_map, &map, data_type, 3, shape.address, shape.extents,
+        call("describe a matrix", driver_.encode_tensor_map, &map, data_type, 4, shape.address, shape.extents,
              shape.stride_bytes, box, element_strides, no_interleave, swizzle_128_bytes, promote_128_bytes,
              fill_with_zero);
         return map;

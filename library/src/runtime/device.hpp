@@ -47,6 +47,9 @@ struct Launch {
     u32 blocks = 1;  // at most max_blocks; on the host, the threads to use
     u32 threads = 1;
     u32 cluster = 1;
+    // On sm_90, up to most_padded_bytes: a block takes at least this much shared memory, so that fewer fit in a unit.
+    u32 padded_bytes = 0;
+    static constexpr int most_padded_bytes = 116 * 1024;
 };
 // Blocks times threads must stay below 2^32 on AMD. Kernels loop over whatever work is left.
 inline constexpr i64 max_blocks = i64{1} << 21;
@@ -64,8 +67,8 @@ struct Copy {
 struct TensorShape {
     void* address = nullptr;
     int element_bytes = 0;
-    u64 extents[3] = {};       // contiguous dimension, other dimension, batch
-    u64 stride_bytes[2] = {};  // of the last two
+    u64 extents[4] = {};       // contiguous dimension, other dimension, and two for the batch
+    u64 stride_bytes[3] = {};  // of all but the first
     u32 box[2] = {};
 };
 

@@ -21,6 +21,13 @@ constexpr std::pair<std::string_view, u32> traits_by_name[] = {
     {"in_place", matvec_in_place},
     {"inverts", trsm_inverts},
     {"lacks_counters", trsm_lacks_counters},
+    {"a_straddles", Problem::a_straddles},
+    {"b_straddles", Problem::b_straddles},
+    {"pointer_array", Problem::pointer_array},
+    {"a_tapers", Problem::a_tapers},
+    {"b_tapers", Problem::b_tapers},
+    {"may_split", Problem::may_split},
+    {"may_use_tf32", Problem::may_use_tf32},
 };
 
 constexpr std::pair<std::string_view, double Machine::*> machine_members[] = {

@@ -16,15 +16,16 @@ bool runs_alike(Type a, Type b) { return size_of(a) == size_of(b) && is_complex(
 
 // 0 for the very same problem; roughly, the doublings between the two.
 double distance(const Problem& a, const Problem& b) {
-    constexpr double farthest_size = 0.75, other_types = 0.01, other_layout = 0.3, other_epilogue = 0.3;
-    constexpr u32 epilogue_traits = Problem::reads_c | Problem::d_unaligned;
+    constexpr double farthest_size = 0.75, other_types = 0.01, other_layout = 0.3, other_details = 0.3;
+    constexpr u32 details =
+        Problem::reads_c | Problem::d_unaligned | Problem::a_straddles | Problem::b_straddles | Problem::pointer_array;
     const u32 other_traits = a.traits ^ b.traits;
-    if (a.operation != b.operation || (other_traits & ~epilogue_traits) != 0) return too_far;
+    if (a.operation != b.operation || (other_traits & ~details) != 0) return too_far;
     // GEMM's layouts are one job; those of the other operations are different ones, such as copy and axpy.
     if (a.layout != b.layout && a.operation->name != "gemm") return too_far;
     if (!runs_alike(a.types.input, b.types.input) || !runs_alike(a.types.output, b.types.output)) return too_far;
     double sum = (a.types != b.types ? other_types : 0) + (a.layout != b.layout ? other_layout : 0) +
-                 (other_traits != 0 ? other_epilogue : 0);
+                 (other_traits != 0 ? other_details : 0);
     for (const auto size : {&Problem::m, &Problem::n, &Problem::k, &Problem::batch}) {
         const double doublings = log_ratio(a.*size, b.*size);
         if (doublings > farthest_size) return too_far;

@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "args/gemm.hpp"
+#include "args/gemm_tensor.hpp"
 #include "runtime/kernel_spec.hpp"
 
 namespace anyblas {
@@ -19,8 +19,12 @@ struct Solution;
 
 // Everything that a choice depends on. Operations other than gemm use the sizes they need and leave the rest at 1.
 struct Problem {
-    // Bits of `traits`. "Aligned": a strided batch whose columns all start on 16 bytes.
+    // Bits of `traits`. "Aligned": columns all start on 16 bytes, if the entries of a pointer array do.
     static constexpr u32 a_unaligned = 1, b_unaligned = 2, d_unaligned = 4, reads_c = 8, triangular = 16;
+    // For gemm alone. An operand straddles if it is aligned, but its columns do not start on cache lines of 128 bytes.
+    // It tapers if it is a triangle.
+    static constexpr u32 a_straddles = 1 << 8, b_straddles = 1 << 9, pointer_array = 1 << 10, a_tapers = 1 << 11,
+                         b_tapers = 1 << 12, may_split = 1 << 13, may_use_tf32 = 1 << 14;
 
     const Operation* operation = nullptr;
     Types types;
@@ -64,9 +68,12 @@ struct Plan {
 
     // For gemm alone.
     GemmSchedule schedule;
+    WgmmaShape shape;
     int tile_m = 1, tile_n = 1, tile_k = 1;  // of a work item
     int entries_per_block = 0;               // set by gemm_small alone, which takes SmallGemmArgs
-    bool repack_a = false, repack_b = false;
+    bool repack_a = false, repack_b = false, stages_d = false;
+    int padded_bytes = 0;    // see Launch
+    int pieces = 0;          // that single-precision operands are cut into; see SplitArgs
     bool in_halves = false;  // too large for scratch or for one schedule: each half is a problem of its own
 
     // For level 2 alone: the TeamShape, and the elements of y in a work item.

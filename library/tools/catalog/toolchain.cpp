@@ -96,6 +96,9 @@ CompiledModule Toolchain::compile(std::span<const KernelSpec* const> kernels) co
     CompiledModule module;
     const std::string code = read_file(done / "code");
     const std::string report = assembles ? read_file(done / "ptxas.log") : "";
+    // ptxas can give up overlapping Hopper's matrix instructions, which halves a kernel's speed.
+    if (const size_t at = report.find("Potential Performance Loss"); at != std::string::npos)
+        fmt::print(stderr, "warning: {}\n", report.substr(at, report.find('\n', at) - at));
     if (assembles) module.images.push_back(read_file(done / "cubin"));
     module.images.push_back(nvidia ? code + '\0' : code);
     for (const KernelSpec* kernel : kernels) {

@@ -72,7 +72,8 @@ Text fortran_type(Text type) {
     };
     if (type.find('*') != Text::npos) return "type(c_ptr)";
     if (const auto known = types.find(type); known != types.end()) return known->second;
-    if (type.starts_with("rocblas_")) return "integer(c_int)";  // rocblas_int and the enums
+    if (type.starts_with("rocblas_") || type.starts_with("anyblas_"))
+        return "integer(c_int)";  // rocblas_int and the enums
     throw std::runtime_error(fmt::format("the C type '{}' has no Fortran form", type));
 }
 

@@ -15,7 +15,7 @@ std::span<const Operation* const> all_operations() {
         &matrix_map_operation(), &diagonal_product_operation(),
         &trsm_operation(),       &min_product_operation(),
         &matvec_operation(),     &rank_update_operation(),
-        &solve_operation(),
+        &solve_operation(),      &split_operation(),
     };
     return operations;
 }

@@ -1,21 +1,23 @@
 #include "select/operations/gemm_hopper.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "args/gemm_tensor.hpp"
-#include "select/operations/gemm_tiled.hpp"
+#include "select/operations/gemm_pipelined.hpp"
 
 namespace anyblas {
 namespace {
 
 constexpr int producer_threads = 128;
 
-TiledKernel pipelined_kernel(const Solution& solution, double multiply_adds_per_cycle) {
-    TiledKernel kernel(solution);
-    kernel.math_threads -= producer_threads;
-    kernel.multiply_adds_per_cycle = multiply_adds_per_cycle;
-    kernel.tiles_in_flight = solution.parameter("stages") - 1;
+PipelinedKernel pipelined_kernel(const Solution& solution, const PipelineCosts& costs, double multiply_adds_per_cycle) {
+    PipelinedKernel kernel(solution);
     kernel.persistent = true;
+    kernel.costs = &costs;
+    kernel.multiply_adds_per_cycle = multiply_adds_per_cycle;
+    kernel.element_bytes = size_of(solution.spec.types.input);
+    kernel.has_lone_warps = solution.parameter("threads") <= 2 * producer_threads;
     return kernel;
 }
 
@@ -23,66 +25,167 @@ bool fits_coordinates(const Problem& problem) {
     return std::max({problem.m, problem.n, problem.k, problem.batch}) <= TensorGemmArgs::longest_side;
 }
 
+// Scratch that a kernel's operands are first copied into.
+struct Staging {
+    std::function<i64(i64 m, i64 n, i64 k, i64 batch)> bytes;
+    bool repack_a = false, repack_b = false;
+    int pieces = 0;
+};
+
+// Adds the copy to the plans from `first` on, or drops them if it cannot pay.
+void add_staging(const Problem& problem, const Machine& machine, const Staging& staging, std::vector<Plan>& plans,
+                 size_t first) {
+    const i64 staged = staging.bytes(problem.m, problem.n, problem.k, problem.batch);
+    if (staged == 0 || plans.size() == first) return;
+    const bool in_halves = staged > problem.scratch_limit;
+    // Parts much smaller than this would spend their time on copying.
+    constexpr i64 least_side = 512, least_depth = 2048;
+    const i64 least = staging.bytes(std::min(problem.m, least_side), std::min(problem.n, least_side),
+                                    staging.pieces > 0 ? std::min(problem.k, least_depth) : problem.k, 1);
+    if (in_halves) plans.resize(least > problem.scratch_limit || problem.has(Problem::triangular) ? first : first + 1);
+    for (Plan& plan : std::span(plans).subspan(first)) {
+        plan.repack_a = staging.repack_a;
+        plan.repack_b = staging.repack_b;
+        plan.pieces = staging.pieces;
+        plan.in_halves |= in_halves;
+        plan.scratch_bytes = in_halves ? 0 : plan.scratch_bytes + staged;
+        // However short the kernels, the host takes this long to describe the operands and launch them.
+        const double launches = staging.pieces > 1 ? 3 : 1,
+                     on_host = (2.5 + 2 * launches) * machine.launch_microseconds;
+        const double copying = launches * machine.launch_microseconds + 2 * staged / (machine.memory_gbs * 1e3);
+        plan.microseconds = soft_max(plan.microseconds + copying, on_host);
+    }
+}
+
+Staging repacking(const Problem& problem, GemmLayout used) {
+    const auto given = static_cast<GemmLayout>(problem.layout);
+    const bool repack_a = problem.has(Problem::a_unaligned) || is_a_k_major(given) != is_a_k_major(used);
+    const bool repack_b = problem.has(Problem::b_unaligned) || is_b_k_major(given) != is_b_k_major(used);
+    return {[=, input = problem.types.input](i64 m, i64 n, i64 k, i64 batch) {
+                const auto bytes_of = [&](i64 extent, bool k_major) {
+                    return k_major ? repacked_bytes(k, extent, batch, input) : repacked_bytes(extent, k, batch, input);
+                };
+                return (repack_a ? bytes_of(m, is_a_k_major(used)) : 0) +
+                       (repack_b ? bytes_of(n, is_b_k_major(used)) : 0);
+            },
+            repack_a, repack_b};
+}
+
+Staging splitting(const Problem& problem, int pieces) {
+    return {[=, type = problem.types.input](i64 m, i64 n, i64 k, i64 batch) {
+                return split_bytes(m, k, batch, type, pieces) +
+                       split_bytes(is_complex(type) ? 2 * n : n, k, batch, type, pieces) +
+                       split_alphas_bytes(batch, type);
+            },
+            true, true, pieces};
+}
+
+// The problem as the kernel sees it, once its operands are staged.
+Problem after(const Staging& staging, Problem problem) {
+    if (staging.repack_a) problem.traits &= ~(Problem::a_unaligned | Problem::a_straddles);
+    if (staging.repack_b) problem.traits &= ~(Problem::b_unaligned | Problem::b_straddles);
+    if (staging.pieces > 0 || problem.types.input == Type::i8) problem.layout = static_cast<int>(GemmLayout::tn);
+    return problem;
+}
+
+bool suits_wgmma(const Problem& problem) {
+    return problem.k > 0 && fits_coordinates(problem) &&
+           !problem.has(Problem::triangular | Problem::a_tapers | Problem::b_tapers);
+}
+
+// Among the plans from `first` on.
+void keep_fastest_of_each_split(std::vector<Plan>& plans, size_t first, i64 scratch_limit) {
+    const auto own = std::span(plans).subspan(first);
+    std::ranges::sort(own, {}, &Plan::microseconds);
+    std::set<int> splits;
+    const auto dropped = std::ranges::remove_if(
+        own, [&](const Plan& plan) { return plan.scratch_bytes > scratch_limit || !splits.insert(plan.split).second; });
+    plans.resize(plans.size() - dropped.size());
+}
+
 void plan_dmma(const Problem& problem, const Solution& solution, const Machine& machine, std::vector<Plan>& plans) {
     const int layout = solution.spec.layout;
     if (problem.k == 0 || !fits_coordinates(problem) || (layout != any_layout && layout != problem.layout)) return;
-    TiledKernel kernel = pipelined_kernel(solution, machine.rate("matrix", Type::f64));
-    const double warps = kernel.math_threads / machine.wave_size;
+    PipelinedKernel kernel = pipelined_kernel(solution, dmma_costs, machine.rate("matrix", Type::f64));
+    const double warps = (solution.parameter("threads") - producer_threads) / machine.wave_size;
     kernel.shared_bytes_per_k = warps * (solution.parameter("warp_m") + solution.parameter("warp_n")) *
                                 size_of(Type::f64) * (is_complex(problem.types.input) ? 2 : 1);
-    kernel.contention = 0.22;
-    if (problem.has(Problem::a_unaligned | Problem::b_unaligned)) kernel.load_cost = 2.5;
-    plan_tiled_gemm(problem, solution, machine, kernel, plans);
+    kernel.stages = solution.parameter("stages");
+    const auto plan = [&](const Problem& seen) {
+        constexpr u32 unstaged =
+            Problem::a_unaligned | Problem::b_unaligned | Problem::d_unaligned | Problem::pointer_array;
+        kernel.hides_epilogue = solution.parameter("staged") != 0 && !seen.has(unstaged);
+        const size_t first = plans.size();
+        plan_pipelined_gemm(seen, solution, machine, {&kernel, 1}, plans);
+        for (Plan& made : std::span(plans).subspan(first)) made.stages_d = kernel.hides_epilogue;
+    };
+    const size_t first = plans.size();
+    // Threads copy an unaligned operand far more slowly than the copy engine would, so an aligned copy may pay.
+    if (problem.has(Problem::a_unaligned | Problem::b_unaligned)) {
+        const Staging staging = repacking(problem, static_cast<GemmLayout>(problem.layout));
+        plan(after(staging, problem));
+        add_staging(problem, machine, staging, plans, first);
+    }
+    plan(problem);
+    keep_fastest_of_each_split(plans, first, problem.scratch_limit);
 }
 
 void plan_wgmma(const Problem& problem, const Solution& solution, const Machine& machine, std::vector<Plan>& plans) {
-    if (problem.k == 0 || !fits_coordinates(problem)) return;
     const Type input = problem.types.input;
-    const auto given = static_cast<GemmLayout>(problem.layout);
-    const GemmLayout used = wgmma_layout(given, input);
+    const bool is_tf32 = input == Type::f32;
+    if (!suits_wgmma(problem) || (is_tf32 && !problem.has(Problem::may_use_tf32))) return;
+    const GemmLayout used = is_tf32 ? GemmLayout::tn : repacked_layout(static_cast<GemmLayout>(problem.layout), input);
     if (solution.spec.layout != any_layout && solution.spec.layout != static_cast<int>(used)) return;
+    const Staging staging = is_tf32 ? splitting(problem, 1) : repacking(problem, used);
 
-    TiledKernel kernel = pipelined_kernel(solution, machine.rate("matrix", input));
-    if (!is_b_k_major(used) && kernel.tile_n % 64 != 0) return;
-    kernel.cluster = solution.parameter("cluster");
+    PipelinedKernel kernel = pipelined_kernel(solution, wgmma_costs, machine.rate("matrix", input));
     kernel.hides_epilogue = solution.parameter("ping_pong") != 0;
-    kernel.shared_bytes_per_k = kernel.tile_m / 64.0 * (64 + kernel.tile_n) * size_of(input);
-    kernel.contention = 0.08;
-
-    const bool repack_a = problem.has(Problem::a_unaligned) || is_a_k_major(given) != is_a_k_major(used);
-    const bool repack_b = problem.has(Problem::b_unaligned) || is_b_k_major(given) != is_b_k_major(used);
-    const auto bytes_of = [&](i64 extent, bool k_major, i64 batch) {
-        return k_major ? repacked_bytes(problem.k, extent, batch, input)
-                       : repacked_bytes(extent, problem.k, batch, input);
-    };
-    const auto repacked = [&](i64 m, i64 n, i64 batch) {
-        return (repack_a ? bytes_of(m, is_a_k_major(used), batch) : 0) +
-               (repack_b ? bytes_of(n, is_b_k_major(used), batch) : 0);
-    };
-    const i64 staged = repacked(problem.m, problem.n, problem.batch);
-    const bool in_halves = staged > problem.scratch_limit;
-    // Pieces much smaller than this would spend their time on repacking.
-    constexpr i64 least_piece = 512;
-    if (in_halves &&
-        (problem.has(Problem::triangular) ||
-         repacked(std::min(problem.m, least_piece), std::min(problem.n, least_piece), 1) > problem.scratch_limit)) {
-        return;
+    kernel.widest_n = round_up(kernel.tile_n, 32);
+    const int widest = kernel.tile_n, step = is_b_k_major(used) ? WgmmaShape::width_step : WgmmaShape::box_cols / 2;
+    const int narrowest = round_up(solution.parameter("least_n"), step),
+              ring_bytes = solution.parameter("ring_kib") * 1024;
+    std::vector<PipelinedKernel> shapes;
+    for (const auto& [blocks_m, blocks_n] : {std::pair{1, 1}, {2, 1}, {1, 2}, {2, 2}, {1, 4}, {4, 1}}) {
+        if (problem.m <= kernel.tile_m * blocks_m / 2 && blocks_m > 1) continue;
+        for (int width = narrowest; width <= widest; width += step) {
+            if (width % (8 * blocks_m) != 0 || (blocks_n > 1 && problem.n <= width * blocks_n / 2)) continue;
+            // A narrower tile would cover n with as many.
+            if (width > narrowest &&
+                ceil_div(problem.n, (width - step) * blocks_n) == ceil_div(problem.n, width * blocks_n))
+                continue;
+            kernel.stages = std::min(ring_bytes / ((kernel.tile_m + WgmmaShape::room_for(width, is_b_k_major(used))) *
+                                                   kernel.tile_k * size_of(input)),
+                                     WgmmaShape::most_stages);
+            kernel.tile_n = width;
+            kernel.blocks_m = blocks_m;
+            kernel.blocks_n = blocks_n;
+            kernel.shared_bytes_per_k = kernel.tile_m / 64.0 * (64 + width) * size_of(input);
+            shapes.push_back(kernel);
+        }
     }
-
     const size_t first = plans.size();
-    plan_tiled_gemm(problem, solution, machine, kernel, plans);
-    if (in_halves) plans.resize(first + 1);
-    for (Plan& plan : std::span(plans).subspan(first)) {
-        plan.repack_a = repack_a;
-        plan.repack_b = repack_b;
-        plan.in_halves |= in_halves;
-        plan.scratch_bytes += in_halves ? 0 : staged;
-        if (staged == 0) continue;
-        // However short the kernels, the host takes this long to describe the operands and launch twice.
-        const double on_host = 4.5 * machine.launch_microseconds;
-        const double copying = machine.launch_microseconds + 2 * staged / (machine.memory_gbs * 1e3);
-        plan.microseconds = soft_max(plan.microseconds + copying, on_host);
-    }
+    plan_pipelined_gemm(after(staging, problem), solution, machine, shapes, plans);
+    add_staging(problem, machine, staging, plans, first);
+}
+
+void plan_split(const Problem& problem, const Solution& solution, const Machine& machine, std::vector<Plan>& plans) {
+    // Under this, native FP32's own error is too small to stay within twice of.
+    constexpr i64 least_k = 256;
+    if (!suits_wgmma(problem) || !problem.has(Problem::may_split) || problem.k < least_k) return;
+    constexpr int pieces = 3, products = 6, stages = 7, side = 128;
+    const int parts = is_complex(problem.types.input) ? 2 : 1;
+    const Staging staging = splitting(problem, pieces);
+    PipelinedKernel kernel(side, side / parts, SplitArgs::chunk / parts);
+    kernel.costs = &wgmma_costs;
+    kernel.multiply_adds_per_cycle = machine.rate("matrix", Type::bf16) / products;
+    kernel.persistent = kernel.hides_epilogue = true;
+    kernel.element_bytes = parts * pieces * size_of(Type::bf16);
+    kernel.stages = stages;
+    kernel.can_gather = false;
+    kernel.blocks_m = problem.m > side ? 2 : 1;
+    const size_t first = plans.size();
+    plan_pipelined_gemm(after(staging, problem), solution, machine, {&kernel, 1}, plans);
+    add_staging(problem, machine, staging, plans, first);
 }
 
 void plan_repack(const Problem& problem, const Solution&, const Machine&, std::vector<Plan>& plans) {
@@ -103,7 +206,8 @@ std::vector<KernelTemplate> hopper_gemm_kernels() {
                         {"warp_m", 16, 128},
                         {"warp_n", 16, 128},
                         {"stages", 2, 16},
-                        {"threads", 160, 640}},
+                        {"threads", 160, 640},
+                        {"staged", 0, 1, 0}},
          .plan = plan_dmma,
          .kernels_per_module = 1,
          .needs_hopper = true,
@@ -111,22 +215,31 @@ std::vector<KernelTemplate> hopper_gemm_kernels() {
         {.name = "gemm_wgmma",
          .header = "nvidia/gemm_wgmma.hpp",
          .template_name = "GemmWgmma",
-         .types = "hhs hss bbs bss qii",
+         .types = "hhs hss bbs bss qii sss",
          .parameters = {{"tile_m", 64, 256},
                         {"tile_n", 16, 256},
-                        {"tile_k", 64, 512},
-                        {"stages", 2, 16},
-                        {"threads", 256, 384},
-                        {"cluster", 1, 2, 1},
+                        {"least_n", 16, 256},
+                        {"tile_k", 32, 512},
+                        {"ring_kib", 16, 224},
+                        {"staging_kib", 8, 16, 16},
+                        {"threads", 256, 512},
                         {"ping_pong", 0, 1, 0}},
          .plan = plan_wgmma,
          .kernels_per_module = 1,
          .needs_hopper = true,
          .uses_tensor_maps = true},
+        {.name = "gemm_split",
+         .header = "nvidia/gemm_split.hpp",
+         .template_name = "GemmSplit",
+         .types = "sss ccc",
+         .parameters = {{"threads", 384, 384, 384}},
+         .plan = plan_split,
+         .kernels_per_module = 2,
+         .needs_hopper = true,
+         .uses_tensor_maps = true},
     };
 }
 
-// A problem's m is its number of tiles.
 const Operation& repack_operation() {
     static const Operation& repack = *new Operation{"repack",
                                                     {},
@@ -138,6 +251,19 @@ const Operation& repack_operation() {
                                                       .plan = plan_repack,
                                                       .needs_hopper = true}}};
     return repack;
+}
+
+const Operation& split_operation() {
+    static const Operation& split = *new Operation{"split",
+                                                   {},
+                                                   {{.name = "split",
+                                                     .header = "nvidia/split.hpp",
+                                                     .template_name = "Split",
+                                                     .types = "sss ccc",
+                                                     .parameters = {{"threads", 256, 256, 256}},
+                                                     .plan = plan_repack,
+                                                     .needs_hopper = true}}};
+    return split;
 }
 
 }  // namespace anyblas

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "args/gemm_small.hpp"
-#include "select/operations/gemm_tiled.hpp"
+#include "select/operations/gemm_tiling.hpp"
 
 namespace anyblas {
 namespace {
@@ -47,13 +47,14 @@ void plan_small(const Problem& problem, const Solution& solution, const Machine&
     const double bytes =
         problem.batch * (loaded * size_of(types.input) +
                          problem.m * problem.n * size_of(types.output) * (problem.has(Problem::reads_c) ? 2 : 1));
-    plans.push_back({.blocks = blocks,
-                     .microseconds = machine.launch_microseconds +
-                                     soft_max(cycles / machine.clock_mhz, bytes / (machine.memory_gbs * 1e3)),
-                     .tile_m = patch_m,
-                     .tile_n = patch_n,
-                     .entries_per_block = static_cast<int>(entries),
-                     .in_halves = blocks > GemmSchedule::most_items});
+    plans.push_back(
+        {.blocks = blocks,
+         .microseconds = machine.launch_microseconds +
+                         soft_max(cycles / machine.clock_mhz, bytes / (machine.memory_gbs * 1e3)) / sustained_share,
+         .tile_m = patch_m,
+         .tile_n = patch_n,
+         .entries_per_block = static_cast<int>(entries),
+         .in_halves = blocks > GemmSchedule::most_items});
 }
 
 }  // namespace

@@ -110,6 +110,20 @@ void plan_trsm(const Problem& problem, const Solution& solution, const Machine& 
     plans.push_back({.split = 2, .blocks = chains * tiles, .microseconds = std::hypot(work, path)});
 }
 
+void plan_trsm_dmma(const Problem& problem, const Solution& solution, const Machine& machine,
+                    std::vector<Plan>& plans) {
+    const i64 order = solution.parameter("tile_m"), tile_n = solution.parameter("tile_n");
+    const i64 blocks = ceil_div(problem.n, tile_n) * problem.batch;
+    if (problem.has(trsm_inverts) || problem.m > order || blocks > max_blocks) return;
+    constexpr double cycles_per_row = 45;
+    const double parts = is_complex(problem.types.compute) ? 2 : 1;
+    const double busy = 0.75 * parts * parts * order * order * tile_n / machine.rate("matrix", Type::f64);
+    plans.push_back(
+        {.blocks = blocks,
+         .microseconds = grid_microseconds(problem, solution, machine, blocks, busy,
+                                           0.5 * busy + parts * order * cycles_per_row + 2 * machine.latency_cycles)});
+}
+
 // Problem::k counts the multiply-adds for each element.
 void plan_on_host(const Problem& problem, const Solution& /*solution*/, const Machine& machine,
                   std::vector<Plan>& plans) {
@@ -129,6 +143,15 @@ KernelTemplate host_kernel(std::string_view name, std::string_view template_name
 constexpr ParameterRule threads_rule{"threads", 64, 1024}, row_threads_rule{"row_threads", 1, 32};
 
 }  // namespace
+
+i64 trsm_leaf_order(std::span<const Solution> solutions, Type type) {
+    const Operation* operation = &trsm_operation();
+    const auto leaf = std::ranges::find_if(solutions, [&](const Solution& solution) {
+        return solution.operation == operation && solution.kernel->plan == plan_trsm_dmma &&
+               solution.spec.types.input == type;
+    });
+    return leaf != solutions.end() ? leaf->parameter("tile_m") : 0;
+}
 
 bool is_trsm_worth_halving(const Machine& machine, bool is_host, i64 order, i64 cols, i64 batch) {
     // GEMM needs some depth to reach its rate, and on a GPU a tile of results for every unit.
@@ -177,6 +200,14 @@ const Operation& trsm_operation() {
                                     classic_types,
                                     {{"tile_m", 8, 128}, {"tile_n", 4, 128}, row_threads_rule, threads_rule},
                                     plan_trsm},
+                                   {.name = "trsm_dmma",
+                                    .header = "nvidia/trsm_dmma.hpp",
+                                    .template_name = "TrsmDmma",
+                                    .types = classic_types,
+                                    .parameters = {{"tile_m", 8, 128}, {"tile_n", 16, 128}, threads_rule},
+                                    .plan = plan_trsm_dmma,
+                                    .kernels_per_module = 1,
+                                    .needs_hopper = true},
                                    host_kernel("trsm_host", "trsm")}};
     return operation;
 }

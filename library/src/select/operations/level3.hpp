@@ -15,7 +15,9 @@ const Operation& min_product_operation();
 // Problem::traits of a trsm.
 inline constexpr u32 trsm_inverts = 1 << 6, trsm_lacks_counters = 1 << 7;
 
-// Whether the off-diagonal half of a solve is better left to GEMM than to the trsm kernel.
+// The order up to which a kernel solves on matrix units; 0 if none does.
+i64 trsm_leaf_order(std::span<const Solution> solutions, Type type);
+// Without one: whether the off-diagonal half of a solve is better left to GEMM than to the trsm kernel.
 bool is_trsm_worth_halving(const Machine& machine, bool is_host, i64 order, i64 cols, i64 batch);
 
 }  // namespace anyblas

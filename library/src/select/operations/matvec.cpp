@@ -32,13 +32,17 @@ double microseconds(const Demand& demand, const Solution& solution, const Machin
                            machine.clock_mhz;
     // The three limits overlap, though not fully; and memory idles while the last blocks finish.
     constexpr double tail = 0.15;
+    // It also idles each time a wave of blocks gives way to the next, until they have drifted apart.
+    constexpr double trips_per_wave = 1.7, waves_in_step = 6;
+    const double changes =
+        std::clamp(demand.blocks / machine.compute_units / solution.occupancy(machine) - 1, 0.0, waves_in_step);
     const auto cube = [](double value) { return value * value * value; };
-    return machine.launch_microseconds + (tail * demand.longest + demand.merging) * trip +
+    return machine.launch_microseconds + (tail * demand.longest + demand.merging + trips_per_wave * changes) * trip +
            std::cbrt(cube(memory_microseconds(demand.bytes, machine)) + cube(waiting) + cube(issuing));
 }
 
 // Short runs of contiguous bytes waste part of each burst from memory.
-double burst_waste(double run_bytes) { return 1 + 8 / run_bytes + (24 / run_bytes) * (24 / run_bytes); }
+double burst_waste(double run_bytes) { return 1 + 12 / run_bytes + (24 / run_bytes) * (24 / run_bytes); }
 
 // The kernel in which a team owns a tile of y. False if it cannot work in that shape.
 bool plan_teams(const Problem& problem, const Solution& solution, const Machine& machine, TeamShape team, Plan& plan) {

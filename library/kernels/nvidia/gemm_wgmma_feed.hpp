@@ -1,0 +1,271 @@
+// How operands reach wgmma. One warp has the copy engine fill a ring of stages with A, and another with B. The blocks
+// of a cluster each load a part of what they share. A third warp works out the coming tiles for the consumers, whose
+// every instruction between two main loops leaves the tensor cores idle.
+#pragma once
+
+#include "generic/gemm_loader.hpp"
+#include "nvidia/gemm_pipeline.hpp"
+#include "nvidia/unaligned_load.hpp"
+
+namespace anyblas::gpu {
+
+template <class Compute>
+struct WgmmaJob {
+    GemmWork work;
+    int steps;  // -1 once there is no more work
+    Compute alpha;
+    bool stores_boxes;  // the copy engine can write this tile
+    MapEntry d_entry;
+    TilePlace size;  // of what lies inside D
+};
+
+// A stage is `Slices` one line deep in k, each with the lines of A and then those of B. B has `LinesPerCol` lines for
+// each column of D.
+template <class Input, class Output, class Compute, int TileM, int Slices, int RingBytes, int LinesPerCol = 1>
+class WgmmaFeed {
+public:
+    static constexpr int slice_k = line_bytes / sizeof(Input), tile_k = Slices * slice_k;
+    // An operand that is not k-major comes in boxes of 64 rows or columns, which is also the size of a k-major slab.
+    static constexpr int box_bytes = 64 * line_bytes;
+    static constexpr u32 slice_bytes(int width, bool b_k_major) {
+        return (TileM + WgmmaShape::room_for(width, b_k_major) * LinesPerCol) * line_bytes;
+    }
+
+    using Job = WgmmaJob<Compute>;
+    static constexpr int jobs_ahead = 4;
+
+    struct Shared {
+        alignas(swizzle_bytes) u8 stages[RingBytes];
+        RingBarriers<WgmmaShape::most_stages> barriers;
+        Job jobs[jobs_ahead];
+        RingBarriers<jobs_ahead> job_barriers;
+    };
+
+    WgmmaFeed(const TensorGemmArgs& args, Shared& shared)
+        : args_(args),
+          shape_(args.shape),
+          shared_(shared),
+          first_empty_(computed_here(
+              lane_index() < shape_.cluster() ? shared.barriers.empty[0].address_in_block(lane_index()) : 0)) {}
+
+    // Every thread calls it first. The block has `Consumers` warps, of which `readers` read each stage.
+    template <int Consumers>
+    void open(int readers) const {
+        if (thread_index() == 0) {
+            prefetch_map(args_.a.whole);
+            prefetch_map(args_.b.whole);
+        }
+        if (thread_index() == 3 * wave_size && args_.has_d_map) prefetch_map(args_.d);
+        shared_.job_barriers.template initialise<4>(1, Consumers);
+        shared_.barriers.template initialise<Consumers>(2, readers * shape_.cluster(), shape_.stages, 4);
+        barrier();
+        if (shape_.cluster() > 1) arrive_in_cluster();
+    }
+
+    Ring<WgmmaShape::most_stages> ring() const { return Ring(shared_.barriers, shape_.stages); }
+    u32 address_of(u32 stage, u32 slice_bytes) const {
+        return shared_address(shared_.stages) + stage * Slices * slice_bytes;
+    }
+
+    // A stage is free once every warp of every block of the cluster has left it.
+    void release(u32 stage) const {
+        if (first_empty_ != 0) PhaseBarrier::arrive_at(first_empty_ + stage * sizeof(PhaseBarrier));
+    }
+
+    // Each consumer calls it. Calls visit(job, steps) for each of this block's tiles.
+    template <class Visit>
+    void for_each_job(Visit visit) const {
+        start();
+        ANYBLAS_NO_UNROLL
+        for (Ring<jobs_ahead> queue(shared_.job_barriers);; queue.advance()) {
+            queue.wait_until_full();
+            const Job& job = shared_.jobs[queue.stage()];
+            const int steps = shuffle(job.steps, 0);
+            if (steps < 0) return;
+            visit(job, steps);
+            warp_barrier();
+            if (lane_index() == 0) queue.empty().arrive();
+        }
+    }
+
+    // The first warpgroup calls it.
+    void produce() const {
+        const int warp = warp_index();
+        if (warp < 2) return feed(warp == 0 ? side_a() : side_b());
+        warp == 2 ? announce_jobs() : start();
+    }
+
+private:
+    u32 slice_bytes() const { return slice_bytes(shape_.width, args_.gemm.b.is_column_major()); }
+
+    void start() const {
+        if (shape_.cluster() > 1) wait_for_cluster();
+        take_over_from_earlier_kernels();
+    }
+
+    // Calls visit(work) for each of this cluster's items, with the corner of this block's own tile.
+    template <class Visit>
+    void for_each_work(Visit visit) const {
+        const u32 first = __nvvm_read_ptx_sreg_clusterid_x();
+        ANYBLAS_NO_UNROLL
+        for (u32 item = first; item < args_.schedule.items; item += __nvvm_read_ptx_sreg_nclusterid_x()) {
+            GemmWork work = locate_work<false>(args_.gemm, args_.schedule, item, TileM * shape_.blocks_m,
+                                               shape_.width * shape_.blocks_n);
+            work.row += rank_m() * TileM;
+            work.col += rank_n() * shape_.width;
+            if (item == first) start();
+            work = unless_alpha_is_zero<Compute>(args_.gemm, args_.schedule, work);
+            if (work.is_needed) visit(work);
+        }
+    }
+
+    void announce_jobs() const {
+        const Gemm& gemm = args_.gemm;
+        Ring<jobs_ahead> queue(shared_.job_barriers);
+        const auto announce = [&](const Job& job) {
+            queue.wait_until_empty();
+            if (is_elected()) {
+                shared_.jobs[queue.stage()] = job;
+                queue.full().arrive();
+            }
+            queue.advance();
+        };
+        for_each_work([&](const GemmWork& work) {
+            const bool reads_c = !(gemm.beta.get<Compute>(work.entry) == Compute{});
+            const MapEntry entry = MapEntry::of<Output>(gemm.d.data, work.entry);
+            announce({work,
+                      (static_cast<int>(work.depth) + tile_k - 1) / tile_k,
+                      gemm.alpha.get<Compute>(work.entry),
+                      args_.has_d_map && entry.is_reachable && !reads_c,
+                      entry,
+                      {min<int>(gemm.m() - work.row, TileM), min<int>(gemm.n() - work.col, shape_.width)}});
+        });
+        announce({.steps = -1});
+    }
+
+    // One operand's part of a slice.
+    struct Side {
+        bool is_a, k_major;
+        u32 offset;
+        int extent;                // rows or columns
+        int own_first, own_lines;  // of each box, those that this block loads
+        u16 blocks;                // that receive them; 0 for this one alone
+    };
+
+    // A cluster has 1, 2 or 4 blocks.
+    u32 rank_m() const { return rank_in_cluster() & (shape_.blocks_m - 1); }
+    u32 rank_n() const { return rank_in_cluster() >> __builtin_ctz(shape_.blocks_m); }
+
+    Side side_a() const {
+        const bool k_major = !args_.gemm.a.is_column_major();
+        const int own_lines = (k_major ? TileM : slice_k) >> __builtin_ctz(shape_.blocks_n);
+        const u32 row_of_blocks = shape_.blocks_m == 1 ? (1 << shape_.blocks_n) - 1 : 0b101 << rank_m();
+        return {true,
+                k_major,
+                0,
+                TileM,
+                static_cast<int>(rank_n() * own_lines),
+                own_lines,
+                static_cast<u16>(shape_.blocks_n > 1 ? row_of_blocks : 0)};
+    }
+    Side side_b() const {
+        const bool k_major = args_.gemm.b.is_column_major();
+        const int extent = shape_.width * LinesPerCol,
+                  own_lines = (k_major ? extent : slice_k) >> __builtin_ctz(shape_.blocks_m);
+        const u32 column_of_blocks = ((1 << shape_.blocks_m) - 1) << rank_n() * shape_.blocks_m;
+        return {false,
+                k_major,
+                TileM * line_bytes,
+                extent,
+                static_cast<int>(rank_m() * own_lines),
+                own_lines,
+                static_cast<u16>(shape_.blocks_m > 1 ? column_of_blocks : 0)};
+    }
+
+    void feed(const Side& side) const {
+        const Gemm& gemm = args_.gemm;
+        auto ring = this->ring();
+        for_each_work([&](const GemmWork& work) {
+            if (work.depth == 0) return;
+            const MapEntry entry =
+                side.is_a ? MapEntry::of<Input>(gemm.a.data, work.entry) : MapEntry::of<Input>(gemm.b.data, work.entry);
+            const int outer = side.is_a ? work.row : work.col * LinesPerCol;
+            const int inside =
+                max(min(static_cast<int>(side.is_a ? gemm.a.rows : gemm.b.cols) - outer, side.extent), 0);
+            int unfetched_cols =
+                side.is_a && work.share == 0 && !(gemm.beta.get<Compute>(work.entry) == Compute{}) ? shape_.width : 0;
+            ANYBLAS_NO_UNROLL
+            for (int k = work.k_begin, end = k + work.depth; k < end; k += tile_k, ring.advance()) {
+                const u32 to = address_of(ring.stage(), slice_bytes()) + side.offset;
+                ring.wait_until_empty();
+                if (!entry.is_reachable) copy_slowly(side, to, work.entry, outer, k);
+                if (is_elected())
+                    entry.is_reachable ? load(side, to, entry, outer, inside, k, ring.full()) : ring.full().arrive();
+                // C comes into the cache over the last steps: any sooner, the operands would push it out again.
+                if (constexpr int cols = 32; unfetched_cols > 0 && end - k <= 2 * unfetched_cols / cols * tile_k) {
+                    prefetch_c<Output, TileM, wave_size>(gemm, work.entry, work.row,
+                                                         work.col + shape_.width - unfetched_cols,
+                                                         min(cols, unfetched_cols), lane_index());
+                    unfetched_cols -= cols;
+                }
+            }
+        });
+        // A block's barriers must outlive the other blocks' arrivals on them.
+        ANYBLAS_NO_UNROLL
+        for (int left = shape_.cluster() > 1 ? shape_.stages : 0; left > 0; --left, ring.advance())
+            ring.wait_until_empty();
+    }
+
+    // `inside` of the tile's rows or columns exist.
+    void load(const Side& side, u32 to, MapEntry entry, int outer, int inside, int k, PhaseBarrier& landed) const {
+        const OperandMaps& maps = side.is_a ? args_.a : args_.b;
+        const auto send = [&](u32 address, bool is_edge, int along, int line) {
+            const TensorMap& map = is_edge ? maps.edge : maps.whole;
+            const BoxPlace at{along, line + side.own_first, entry};
+            side.blocks != 0 ? load_box(address, map, at, landed, side.blocks) : load_box(address, map, at, landed);
+        };
+        landed.arrive_expecting(Slices * line_bytes * (side.k_major ? inside : min((inside + 63) & -64, side.extent)));
+        to += side.own_first * line_bytes;
+        ANYBLAS_UNROLL
+        for (int slice = 0; slice < Slices; ++slice, k += slice_k, to += slice_bytes()) {
+            if (side.k_major) {
+                if (side.own_first < inside) send(to, side.own_first + side.own_lines > inside, k, outer);
+                continue;
+            }
+            ANYBLAS_NO_UNROLL
+            for (int first = 0; first < inside; first += 64)
+                send(to + first * line_bytes, first + 64 > side.extent, outer + first, k);
+        }
+    }
+
+    // For an entry of a pointer array that the copy engine cannot reach. The warp fills this block's whole part.
+    void copy_slowly(const Side& side, u32 to, i64 entry, int outer, int k) const {
+        const Matrix& matrix = side.is_a ? args_.gemm.a : args_.gemm.b;
+        const int length = matrix.is_column_major() ? matrix.rows : matrix.cols;
+        const int lines = matrix.is_column_major() ? matrix.cols : matrix.rows;
+        const u32 thread = computed_here(lane_index()), byte = thread % 8 * 16;
+        u8* stage = shared_.stages + (to - shared_address(shared_.stages));
+        ANYBLAS_NO_UNROLL
+        for (int slice = 0; slice < Slices; ++slice, k += slice_k, stage += slice_bytes()) {
+            ANYBLAS_NO_UNROLL
+            for (int i = thread / 8; i < WgmmaShape::room_for(side.extent, side.k_major); i += 4) {
+                const int line = side.k_major ? outer + i : k + i % 64;
+                const int start = (side.k_major ? k : outer + i / 64 * 64) + byte / sizeof(Input);
+                Pack<u32, 4> words{};
+                if (line < lines)
+                    words = load_anywhere(matrix.data.entry<Input>(entry) + line * matrix.leading_dimension(), start,
+                                          length);
+                write_pack(reinterpret_cast<u32*>(stage + swizzled(i, byte)), words);
+            }
+        }
+        order_with_copy_engine();
+        warp_barrier();
+    }
+
+    const TensorGemmArgs& args_;
+    const WgmmaShape& shape_;
+    Shared& shared_;
+    u32 first_empty_;  // in the block that this lane tells; 0 for none
+};
+
+}  // namespace anyblas::gpu

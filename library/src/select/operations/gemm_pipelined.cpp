@@ -1,0 +1,188 @@
+#include "select/operations/gemm_pipelined.hpp"
+
+#include <algorithm>
+
+namespace anyblas {
+
+// clang-format off
+const PipelineCosts wgmma_costs{
+    .math = 0.907, .shared = 0.907, .contention = 0.15, .request = 0.69, .crowding = 1.06, .line = 1.39,
+    .copied_operand = 0, .copied_line = 0, .copying_share = 0, .latency = 1500, .least_step = 280, .lone_warp = 1.31,
+    .epilogue = 840, .epilogue_with_c = 1400, .stored_byte = 0.039, .c_byte = 0.1, .unaligned_byte = 0.06,
+    .unhidden = 0.23, .least_tile = 720, .last_epilogue = 0.33, .tree_level = 1400, .tree_byte = 0.034, .gather = 3600,
+    .gather_byte = 0.081, .per_share = 19, .start = 4600, .memory_share = 0.837, .written = 1.25, .reread = 0.22,
+    .short_run = 0.017, .straddling_run = 0.032, .spilled = 7.37, .math_power = 1.14, .request_power = 0.26,
+    .shared_power = 0.3};
+const PipelineCosts dmma_costs{
+    .math = 0.775, .shared = 0.28, .contention = 1, .request = 0.28, .crowding = 0.29, .line = 1.38,
+    .copied_operand = 420, .copied_line = 6.97, .copying_share = 0.16, .latency = 1100, .least_step = 230,
+    .lone_warp = 1.48, .epilogue = 480, .epilogue_with_c = 750, .stored_byte = 0.046, .c_byte = 0.027,
+    .unaligned_byte = 0.078, .unhidden = 0.907, .least_tile = 630, .last_epilogue = 0.17, .tree_level = 640,
+    .tree_byte = 0.053, .gather = 2700, .gather_byte = 0.071, .per_share = 6.37, .start = 5400, .memory_share = 0.834,
+    .written = 1.19, .reread = 0.12, .short_run = 0.028, .straddling_run = 0.046, .spilled = 5.69, .math_power = 0.65,
+    .request_power = 0.19, .shared_power = 0.24};
+// clang-format on
+
+namespace {
+
+constexpr double line_bytes = 128;
+
+struct Estimate {
+    const PipelinedKernel* kernel;
+    i64 split;
+    Summing summing;
+    double cycles;
+};
+
+class PipelinedModel {
+public:
+    PipelinedModel(const Tiling& tiling, const Machine& machine, const PipelinedKernel& kernel)
+        : tiling_(tiling),
+          problem_(tiling.problem),
+          machine_(machine),
+          kernel_(kernel),
+          costs_(*kernel.costs),
+          rows_(std::min<i64>(problem_.m, kernel.tile_m)),
+          cols_(std::min<i64>(problem_.n, kernel.tile_n)) {
+        const auto layout = static_cast<GemmLayout>(problem_.layout);
+        add_operand(problem_.m, rows_, is_a_k_major(layout), Problem::a_unaligned, Problem::a_straddles,
+                    kernel.blocks_n, tiling.tiles_n);
+        add_operand(problem_.n, cols_, is_b_k_major(layout), Problem::b_unaligned, Problem::b_straddles,
+                    kernel.blocks_m, tiling.tiles_m);
+        math_ = double{1} * kernel.tile_m * kernel.tile_n * kernel.tile_k *
+                (is_complex(problem_.types.compute) ? 4 : 1) / kernel.multiply_adds_per_cycle * costs_.math;
+        shared_ = kernel.shared_bytes_per_k * kernel.tile_k / machine.shared_bytes_per_cycle * costs_.shared;
+
+        const double reads_c = problem_.has(Problem::reads_c), output_bytes = size_of(problem_.types.output);
+        draining_ =
+            rows_ * cols_ * output_bytes *
+            (costs_.stored_byte + reads_c * costs_.c_byte + problem_.has(Problem::d_unaligned) * costs_.unaligned_byte);
+        epilogue_ = costs_.epilogue + reads_c * costs_.epilogue_with_c + draining_;
+        const double results =
+            double{1} * problem_.batch * problem_.m * problem_.n / (problem_.has(Problem::triangular) ? 2 : 1);
+        memory_bytes_ += results * output_bytes * (costs_.written + reads_c);
+
+        const double blocks = double{1} * tiling.tiles * kernel.cluster(), used = results / (blocks * rows_ * cols_);
+        powering_ =
+            blocks * tiling.steps / (tiling.tapers() ? 2 : 1) / machine.compute_units *
+            (costs_.math_power * math_ + costs_.request_power * requests_ * used + costs_.shared_power * shared_);
+    }
+
+    Estimate estimate(i64 split) const {
+        const double shares = tiling_.split_items(split), partial_bytes = tiling_.partial_bytes(kernel_.tile_n);
+        const double active =
+            std::min((tiling_.whole_tiles(split) + shares) * kernel_.cluster() / machine_.compute_units, 1.0);
+        const double loads = soft_max((costs_.request + costs_.crowding * active) * requests_, costs_.line * lines_) +
+                             costs_.copying_share * copying_;
+        const double busy = tiling_.cycles(split, [&](i64 resident, i64 steps, bool is_whole) {
+            const double saving = costs_.epilogue + partial_bytes * costs_.tree_byte;
+            return is_whole ? item(resident, steps, loads, epilogue_, draining_)
+                            : item(resident, steps, loads, saving, saving);
+        });
+        constexpr double cached_partial_bytes = 16e6;
+        const double spilled = std::max(shares * kernel_.cluster() * partial_bytes - cached_partial_bytes, 0.0);
+        const double traffic = (memory_bytes_ + costs_.spilled * spilled) /
+                               (machine_.memory_gbs * 1e3 * costs_.memory_share) * machine_.clock_mhz;
+        const double last = tiling_.occupancy > 1 || kernel_.hides_epilogue ? costs_.last_epilogue * epilogue_ : 0;
+
+        Estimate best{&kernel_, split, {}, 0};
+        if (split > 1) {
+            best.summing.fan_in = std::ranges::min({4, 8, 16, 32}, {},
+                                                   [&](i64 children) { return tree(split, children, partial_bytes); });
+            best.cycles = tree(split, best.summing.fan_in, partial_bytes) + epilogue_;
+            const double gathering = costs_.gather + costs_.gather_byte * partial_bytes + costs_.per_share * split;
+            best.summing.gathers = kernel_.can_gather && tiling_.can_gather(split) && gathering < best.cycles;
+            if (best.summing.gathers) best.cycles = gathering;
+        }
+        // Clusters of four must win clearly: how many of them fit differs from card to card.
+        const double doubt = kernel_.cluster() > 2 ? 1.025 : 1;
+        best.cycles += costs_.start + doubt * soft_max(busy, traffic, powering_) + last;
+        return best;
+    }
+
+private:
+    // `extent` of the operand's `whole` rows or columns are in a tile. `sharers` load it together; `uses` tiles need
+    // it.
+    void add_operand(double whole, double extent, bool k_major, u32 unaligned, u32 straddles, int sharers, i64 uses) {
+        const double steps = tiling_.steps, k = problem_.k, bytes = kernel_.element_bytes;
+        const double lines =
+            (k_major ? extent * std::ceil(k * bytes / line_bytes) : k * std::ceil(extent * bytes / line_bytes)) / steps;
+        constexpr double straddling_requests = 1.875;  // one line in eight still starts on a cache line
+        lines_ += lines;
+        if (problem_.has(unaligned)) copying_ += costs_.copied_operand + costs_.copied_line * lines;
+        requests_ += lines / sharers * (problem_.has(unaligned | straddles) ? straddling_requests : 1);
+        const double run_bytes = k_major ? 2 * line_bytes : extent * bytes;
+        const double waste =
+            (costs_.short_run + problem_.has(straddles) * costs_.straddling_run) * line_bytes / run_bytes;
+        memory_bytes_ += problem_.batch * whole * k * bytes * (1 + waste + costs_.reread * (1 - 1.0 / uses));
+    }
+
+    // One item, while `resident` blocks share the unit. `draining` is the part of its ending that moves data.
+    double item(i64 resident, i64 steps, double loads, double ending, double draining) const {
+        const double bound = std::max({math_, shared_, loads}),
+                     busy = bound + costs_.contention * (math_ + shared_ + loads - bound);
+        const double alone = math_ * (kernel_.has_lone_warps && resident == 1 ? costs_.lone_warp : 1);
+        const double loop = steps * soft_max(resident * busy, alone, costs_.latency / (kernel_.stages - 1),
+                                             costs_.least_step + copying_);
+        if (resident == 1 && !kernel_.hides_epilogue) return loop + ending;
+        return soft_max(loop + costs_.unhidden * resident * draining,
+                        ending + (kernel_.hides_epilogue ? 0 : steps * busy),
+                        resident * (steps * loads + costs_.least_tile));
+    }
+
+    double tree(i64 split, i64 children, double partial_bytes) const {
+        constexpr double per_member = 10;  // times a gathered share, as one block waits for each in turn
+        double cycles = 0;
+        for (i64 left = split; left > 1; left = ceil_div(left, children))
+            cycles += costs_.tree_level +
+                      std::min(left, children) * (costs_.tree_byte * partial_bytes + per_member * costs_.per_share);
+        return cycles;
+    }
+
+    const Tiling& tiling_;
+    const Problem& problem_;
+    const Machine& machine_;
+    const PipelinedKernel& kernel_;
+    const PipelineCosts& costs_;
+    double rows_, cols_;
+    double lines_ = 0, requests_ = 0, copying_ = 0, math_, shared_;  // of a step
+    double draining_, epilogue_;                                     // of a tile
+    double memory_bytes_ = 0, powering_;
+};
+
+}  // namespace
+
+void plan_pipelined_gemm(const Problem& problem, const Solution& solution, const Machine& machine,
+                         std::span<const PipelinedKernel> shapes, std::vector<Plan>& plans) {
+    const i64 occupancy = solution.occupancy(machine);
+    std::vector<Estimate> best;
+    for (const PipelinedKernel& kernel : shapes) {
+        const Tiling tiling(problem, machine, kernel, occupancy);
+        const PipelinedModel model(tiling, machine, kernel);
+        for (const i64 split : tiling.splits()) {
+            const Estimate estimate = model.estimate(split);
+            const auto rival = std::ranges::find(best, split, &Estimate::split);
+            if (rival == best.end()) {
+                best.push_back(estimate);
+            } else if (estimate.cycles < rival->cycles) {
+                *rival = estimate;
+            }
+        }
+    }
+    // The unsplit plan, which is the first, stays: it needs no scratch.
+    constexpr size_t most_plans = 10;
+    if (!best.empty()) std::ranges::sort(best.begin() + 1, best.end(), {}, &Estimate::cycles);
+    best.resize(std::min(best.size(), most_plans));
+    for (const auto& [kernel, split, summing, cycles] : best) {
+        plans.push_back(Tiling(problem, machine, *kernel, occupancy).plan(split, summing, cycles / machine.clock_mhz));
+        Plan& plan = plans.back();
+        plan.shape = {kernel->tile_n, kernel->blocks_m, kernel->blocks_n, kernel->stages};
+        // Blocks that start while the kernel before still runs crowd into whichever units have room first.
+        constexpr double least_crowded_microseconds = 6;
+        const i64 resident = ceil_div(plan.blocks, machine.compute_units);
+        if (resident < occupancy && plan.microseconds > least_crowded_microseconds)
+            plan.padded_bytes = static_cast<int>(machine.shared_bytes_per_unit / (resident + 1)) + 1024;
+    }
+}
+
+}  // namespace anyblas

@@ -1,0 +1,103 @@
+#include "select/operations/gemm_tiling.hpp"
+
+#include <algorithm>
+
+namespace anyblas {
+namespace {
+
+// Keeps the counters of all teams within Scratch::counter_count.
+constexpr i64 most_split_items = 4096;
+
+// A cluster lies within one group of units, so those of four leave some over: an H100 runs 30 on its 132.
+i64 cluster_count(const Machine& machine, int cluster) {
+    constexpr double usable_by_fours = 0.915;
+    return std::max<i64>(1, static_cast<i64>(machine.compute_units * (cluster > 2 ? usable_by_fours : 1)) / cluster);
+}
+
+bool fits_one_schedule(i64 tiles) { return tiles + most_split_items <= GemmSchedule::most_items; }
+
+}  // namespace
+
+Tiling::Tiling(const Problem& problem, const Machine& machine, const TileShape& shape, i64 occupancy)
+    : problem(problem),
+      shape(shape),
+      occupancy(occupancy),
+      units(cluster_count(machine, shape.cluster())),
+      steps(ceil_div(problem.k, shape.tile_k)) {
+    const int tile_m = shape.tile_m * shape.blocks_m, tile_n = shape.tile_n * shape.blocks_n;
+    if (problem.has(Problem::triangular)) {
+        const int side = GemmSchedule::square_side(tile_m, tile_n);
+        squares = ceil_div(problem.m, side);
+        tiles_m = (squares | 1) * (side / tile_m);
+        tiles_n = ceil_div(squares, 2) * (side / tile_n);
+    } else {
+        tiles_m = ceil_div(problem.m, tile_m);
+        tiles_n = ceil_div(problem.n, tile_n);
+    }
+    tiles = tiles_m * tiles_n * problem.batch;
+}
+
+i64 Tiling::whole_tiles(i64 split) const {
+    // Where all tiles run at once, the tail is those that give some units one more than the others.
+    const i64 wave = tiles < slots() ? units : slots();
+    return split == 1 ? tiles : tiles / wave * wave;
+}
+
+std::vector<i64> Tiling::splits() const {
+    std::vector<i64> splits = {1};
+    const i64 tail = tiles - whole_tiles(2);
+    if (tail == 0 || tapers() || !fits_one_schedule(tiles)) return splits;
+    for (const i64 wanted : {i64{2}, i64{3}, i64{4}, i64{5}, i64{6}, i64{8}, i64{16}, units / tail / 2, units / tail,
+                             2 * units / tail, slots() / tail}) {
+        if (wanted < 2 || wanted > std::min<i64>(max_split, steps / 2) || tail * wanted > 4 * slots()) continue;
+        const i64 split = ceil_div(steps, ceil_div(steps, wanted));  // no share may be empty
+        // Blocks would land unevenly on the units if a part of a wave were followed by more.
+        if (tiles < slots() && tiles > units && whole_tiles(split) + split_items(split) > slots()) continue;
+        if (split_items(split) <= most_split_items && std::ranges::count(splits, split) == 0) splits.push_back(split);
+    }
+    return splits;
+}
+
+// Shares may wait for each other only if each has a block, and none has work first that the rest lack.
+bool Tiling::can_gather(i64 split) const {
+    return split > 1 && shape.cluster() <= 2 && partial_bytes(shape.widest_n) >= GemmSchedule::least_gathered_bytes &&
+           whole_tiles(split) % slots() + split_items(split) <= slots();
+}
+
+Plan Tiling::plan(i64 split, Summing summing, double microseconds) const {
+    const i64 items = whole_tiles(split) + split_items(split);
+    Plan plan{.split = static_cast<int>(split),
+              .blocks = (shape.persistent ? std::min(items, slots()) : items) * shape.cluster(),
+              .scratch_bytes = split_items(split) * shape.cluster() * partial_bytes(shape.widest_n),
+              .microseconds = microseconds,
+              .tile_m = shape.tile_m,
+              .tile_n = shape.tile_n,
+              .tile_k = shape.tile_k,
+              .in_halves = !fits_one_schedule(tiles)};
+    if (plan.in_halves) return plan;
+
+    // Tiles of a triangular operand must come roughly in the order of their length.
+    constexpr i64 band_height = 2048, most_band_rows = 16, tapering_band_rows = 2;
+    const i64 band_rows = problem.has(Problem::a_tapers) ? tapering_band_rows
+                          : problem.has(Problem::b_tapers)
+                              ? tiles_m
+                              : std::min(band_height / (i64{shape.tile_m} * shape.blocks_m), most_band_rows);
+    const auto narrow = [](i64 value) { return static_cast<u32>(value); };
+    plan.schedule = {.items = narrow(items),
+                     .whole_tiles = narrow(whole_tiles(split)),
+                     .tiles_m = narrow(tiles_m),
+                     .tiles_n = narrow(tiles_n),
+                     .squares = narrow(squares),
+                     .split = narrow(split),
+                     .fan_in = narrow(summing.fan_in),
+                     .gathers = summing.gathers,
+                     .by_split = Divisor(split),
+                     .by_tiles = Divisor(tiles_m * tiles_n),
+                     .by_band_tiles = Divisor(std::min(band_rows, tiles_m) * tiles_n),
+                     .by_band_rows = Divisor(band_rows),
+                     .by_last_band_rows = Divisor((tiles_m - 1) % band_rows + 1),
+                     .k_per_share = ceil_div(steps, split) * shape.tile_k};
+    return plan;
+}
+
+}  // namespace anyblas

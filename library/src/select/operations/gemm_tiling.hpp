@@ -1,0 +1,73 @@
+// The ways to share out a product among the blocks of a kernel that follows generic/gemm_schedule.hpp.
+#pragma once
+
+#include <cmath>
+
+#include "select/solution.hpp"
+
+namespace anyblas {
+
+// Like a maximum, but limits that are close disturb each other.
+template <class... Limits>
+double soft_max(Limits... limits) {
+    const auto fourth_power = [](double value) { return value * value * value * value; };
+    return std::sqrt(std::sqrt((fourth_power(limits) + ...)));
+}
+
+// The share of the data sheet's rates that the portable kernels sustain, as measured on an H100.
+inline constexpr double sustained_share = 0.74;
+
+struct TileShape {
+    TileShape(int tile_m, int tile_n, int tile_k) : tile_m(tile_m), tile_n(tile_n), tile_k(tile_k), widest_n(tile_n) {}
+    explicit TileShape(const Solution& solution)
+        : TileShape(solution.parameter("tile_m"), solution.parameter("tile_n"), solution.parameter("tile_k")) {}
+
+    int tile_m, tile_n, tile_k;      // of one block
+    int widest_n;                    // the tile_n that partial sums have room for
+    int blocks_m = 1, blocks_n = 1;  // of a cluster, which works as one and shares its loads
+    bool persistent = false;         // one wave of blocks loops over the work
+
+    int cluster() const { return blocks_m * blocks_n; }
+};
+
+// How the shares of a split tile are added up; see GemmSchedule.
+struct Summing {
+    i64 fan_in = 2;
+    bool gathers = false;
+};
+
+// A cluster counts as one block, on a machine with that many times fewer units.
+struct Tiling {
+    Tiling(const Problem& problem, const Machine& machine, const TileShape& shape, i64 occupancy);
+
+    i64 slots() const { return units * occupancy; }
+    i64 whole_tiles(i64 split) const;
+    i64 split_items(i64 split) const { return (tiles - whole_tiles(split)) * split; }
+    bool tapers() const { return problem.has(Problem::a_tapers | Problem::b_tapers); }
+    // Even f16 sums are kept in f32.
+    i64 partial_bytes(int tile_n) const { return i64{shape.tile_m} * tile_n * max(size_of(problem.types.compute), 4); }
+
+    // Those worth considering, from 1 up.
+    std::vector<i64> splits() const;
+    bool can_gather(i64 split) const;
+    Plan plan(i64 split, Summing summing, double microseconds) const;
+
+    // The cycles of a split's items in all, given item(resident blocks, steps, is_whole).
+    template <class Item>
+    double cycles(i64 split, Item item) const {
+        if (tapers()) return soft_max(item(1, steps, true), item(occupancy, steps / 2 + 1, true) * tiles / slots());
+        const auto waves = [&](i64 items, i64 depth, bool is_whole) {
+            const i64 full = items / slots(), rest = items % slots();
+            return (full > 0 ? full * item(occupancy, depth, is_whole) : 0) +
+                   (rest > 0 ? item(ceil_div(rest, units), depth, is_whole) : 0);
+        };
+        return waves(whole_tiles(split), steps, true) + waves(split_items(split), ceil_div(steps, split), false);
+    }
+
+    const Problem& problem;
+    TileShape shape;
+    i64 occupancy, units, steps;
+    i64 tiles_m = 0, tiles_n = 0, squares = 0, tiles = 0;
+};
+
+}  // namespace anyblas
