@@ -83,8 +83,8 @@ void make_cuda_context() {
 
 bool time_first_call(const WorkloadCall& call, bool has_heading, double limit) {
     make_cuda_context();
-    std::optional<Session> session;
-    const double handle_ms = microseconds_of([&] { session.emplace(); }) / 1e3;
+    std::unique_ptr<Session> session;
+    const double handle_ms = microseconds_of([&] { session = std::make_unique<Session>(); }) / 1e3;
     configure_handle(session->handle(), call.run);
     Operands operands(*session, call.test);
     const double call_ms = microseconds_of([&] {
