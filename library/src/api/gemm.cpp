@@ -40,14 +40,13 @@ std::optional<rocblas_status> check_gemm(Handle& handle, const Call& call, Gemm&
     }
 
     const i64 k = alpha.is_known(0) ? 0 : call.k;
-    const Matrix d = matrix_of(call, output, call.m, call.n);
-    product = {alpha,
-               matrix_of(call, call.a, call.m, k, call.trans_a),
-               matrix_of(call, call.b, k, call.n, call.trans_b),
-               beta,
-               beta.is_known(0) ? d : matrix_of(call, call.c, call.m, call.n),
-               d,
-               call.batch};
+    product.alpha = alpha;
+    product.a = matrix_of(call, call.a, call.m, k, call.trans_a);
+    product.b = matrix_of(call, call.b, k, call.n, call.trans_b);
+    product.beta = beta;
+    product.c = matrix_of(call, beta.is_known(0) ? output : call.c, call.m, call.n);
+    product.d = matrix_of(call, output, call.m, call.n);
+    product.batch = call.batch;
     product.may_split = handle.fp32_mode == anyblas_fp32_split && real_type(product.a.data.type) == Type::f32;
     product.may_use_tf32 = handle.math_mode == rocblas_xf32_xdl_math_op && product.a.data.type == Type::f32;
     return std::nullopt;

@@ -11,9 +11,15 @@
 namespace anyblas {
 namespace {
 
+bool has_row_major_output(const Gemm& product) {
+    return !product.d.is_column_major() || (!product.c.is_column_major() && product.d.col_stride == 1);
+}
+
+bool drops_out(const Gemm& product) { return product.k() == 0 || product.alpha.is_known(0); }
+
 // Kernels want a column-major D, and no operands where the product drops out.
 Gemm normalised(Gemm product) {
-    if (!product.d.is_column_major() || (!product.c.is_column_major() && product.d.col_stride == 1)) {
+    if (has_row_major_output(product)) {
         const Gemm given = product;
         product.a = given.b.transposed();
         product.b = given.a.transposed();
@@ -23,7 +29,7 @@ Gemm normalised(Gemm product) {
         product.a_fill = transposed(given.b_fill);
         product.b_fill = transposed(given.a_fill);
     }
-    if (product.k() == 0 || product.alpha.is_known(0)) {
+    if (drops_out(product)) {
         product.alpha = Scalar::of(0);
         product.a.cols = product.b.rows = 0;
         product.a_fill = product.b_fill = Fill::full;
@@ -31,20 +37,25 @@ Gemm normalised(Gemm product) {
     return product;
 }
 
-bool is_aligned(const Matrix& matrix, i64 batch, u64 bytes = 16) {
+// Has a bit set wherever the address of some line has one.
+u64 address_bits(const Matrix& matrix, i64 batch) {
     const Batch& data = matrix.data;
     const u64 size = size_of(data.type);
     const u64 start = data.indirect ? 0 : reinterpret_cast<u64>(data.base),
               step = batch > 1 && !data.indirect ? data.stride : 0;
     const u64 bits = (start + data.offset * size) | matrix.leading_dimension() * size | step * size;
-    return data.base != nullptr && static_cast<i64>(step) >= 0 && (bits & (bytes - 1)) == 0;
+    return data.base != nullptr && static_cast<i64>(step) >= 0 ? bits : ~u64{0};
+}
+
+bool is_aligned(const Matrix& matrix, i64 batch, u64 bytes = 16) {
+    return (address_bits(matrix, batch) & (bytes - 1)) == 0;
 }
 
 Problem problem_of(const Gemm& product, Type compute) {
     const auto unless = [](bool condition, u32 trait) { return condition ? 0 : trait; };
     const auto alignment_of = [&](const Matrix& operand, u32 unaligned, u32 straddles) {
-        return is_aligned(operand, product.batch) ? unless(is_aligned(operand, product.batch, 128), straddles)
-                                                  : unaligned;
+        const u64 bits = address_bits(operand, product.batch);
+        return bits % 16 == 0 ? unless(bits % 128 == 0, straddles) : unaligned;
     };
     return {.operation = &gemm_operation(),
             .types = {product.a.data.type, product.d.data.type, compute},
@@ -160,15 +171,21 @@ bool run(Context& context, const Gemm& product, const Problem& problem, const Ch
     return true;
 }
 
-}  // namespace
-
-void gemm(Context& context, const Gemm& product, Type compute, int solution_index) {
-    if (product.m() == 0 || product.n() == 0 || product.batch == 0) return;
-    const Gemm normal = normalised(product);
+void run_normal(Context& context, const Gemm& normal, Type compute, int solution_index) {
     const Problem problem = problem_of(normal, compute);
     // A forced kernel need not be able to run an empty sum.
     const Choice choice = context.choose_by_index(problem, normal.k() > 0 ? max(solution_index, 0) : 0);
     if (!run(context, normal, problem, choice)) run(context, normal, problem, context.choose_without_scratch(problem));
+}
+
+}  // namespace
+
+void gemm(Context& context, const Gemm& product, Type compute, int solution_index) {
+    if (product.m() == 0 || product.n() == 0 || product.batch == 0) return;
+    // Most products are normal already, and a copy is a tenth of a small call's cost.
+    if (!has_row_major_output(product) && !drops_out(product))
+        return run_normal(context, product, compute, solution_index);
+    run_normal(context, normalised(product), compute, solution_index);
 }
 
 std::vector<int> gemm_solutions(Context& context, const Gemm& product, Type compute) {

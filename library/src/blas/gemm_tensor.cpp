@@ -34,19 +34,20 @@ RepackArgs::Operand relocate(Matrix& operand, bool column_major, i64 batch, char
 // A box is `box_lines` of `box_bytes`.
 TensorMap describe(const Context& context, const Matrix& matrix, i64 batch, int box_lines,
                    int box_bytes = box_line_bytes) {
-    const Matrix lines = matrix.is_column_major() ? matrix : matrix.transposed();
-    const Batch& data = lines.data;
-    const int size = size_of(data.type), unit = min(size, 4);
+    const bool is_column_major = matrix.is_column_major();
+    const i64 length = is_column_major ? matrix.rows : matrix.cols, lines = is_column_major ? matrix.cols : matrix.rows;
+    const Batch& data = matrix.data;
+    const int size = size_of(data.type), unit = min(size, 4), unit_bits = unit / 2;
     const bool is_batched = batch > 1 && data.stride != 0;
     // A stride that is never stepped over must still be valid.
     const auto stride_bytes = [&](i64 stride, bool is_used) { return static_cast<u64>(is_used ? stride * size : 16); };
-    TensorShape shape{
-        .address = static_cast<char*>(data.base) + data.offset * size,
-        .element_bytes = unit,
-        .extents = {static_cast<u64>(lines.rows * size / unit), static_cast<u64>(lines.cols),
-                    static_cast<u64>(is_batched ? batch : 1), 1},
-        .stride_bytes = {stride_bytes(lines.col_stride, lines.cols > 1), stride_bytes(data.stride, is_batched), 16},
-        .box = {static_cast<u32>(box_bytes / unit), static_cast<u32>(box_lines)}};
+    TensorShape shape{.address = static_cast<char*>(data.base) + data.offset * size,
+                      .element_bytes = unit,
+                      .extents = {static_cast<u64>(length * size >> unit_bits), static_cast<u64>(lines),
+                                  static_cast<u64>(is_batched ? batch : 1), 1},
+                      .stride_bytes = {stride_bytes(matrix.leading_dimension(), lines > 1),
+                                       stride_bytes(data.stride, is_batched), 16},
+                      .box = {static_cast<u32>(box_bytes >> unit_bits), static_cast<u32>(box_lines)}};
     if (data.indirect) {
         shape.address = reinterpret_cast<void*>(TensorGemmArgs::origin_of(data));
         shape.extents[2] = shape.extents[3] = u64{1} << TensorGemmArgs::address_bits;

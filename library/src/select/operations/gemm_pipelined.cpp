@@ -125,9 +125,9 @@ private:
         const double loop = steps * soft_max(resident * busy, alone, costs_.latency / (kernel_.stages - 1),
                                              costs_.least_step + copying_);
         if (resident == 1 && !kernel_.hides_epilogue) return loop + ending;
+        const double least_tile = costs_.least_tile * (is_complex(problem_.types.compute) ? 2 : 1);
         return soft_max(loop + costs_.unhidden * resident * draining,
-                        ending + (kernel_.hides_epilogue ? 0 : steps * busy),
-                        resident * (steps * loads + costs_.least_tile));
+                        ending + (kernel_.hides_epilogue ? 0 : steps * busy), resident * (steps * loads + least_tile));
     }
 
     double tree(i64 split, i64 children, double partial_bytes) const {

@@ -33,12 +33,16 @@ double microseconds(const Demand& demand, const Solution& solution, const Machin
     // The three limits overlap, though not fully; and memory idles while the last blocks finish.
     constexpr double tail = 0.15;
     // It also idles each time a wave of blocks gives way to the next, until they have drifted apart.
-    constexpr double trips_per_wave = 1.7, waves_in_step = 6;
+    constexpr double trips_per_wave = 2.5, waves_in_step = 6;
     const double changes =
         std::clamp(demand.blocks / machine.compute_units / solution.occupancy(machine) - 1, 0.0, waves_in_step);
+    // And while the units that got one block more than the rest go on alone.
+    constexpr double lone_share = 0.1;
+    const double memory = memory_microseconds(demand.bytes, machine);
+    const double uneven = lone_share * memory * std::min(per_unit * machine.compute_units / demand.blocks - 1, 1.0);
     const auto cube = [](double value) { return value * value * value; };
     return machine.launch_microseconds + (tail * demand.longest + demand.merging + trips_per_wave * changes) * trip +
-           std::cbrt(cube(memory_microseconds(demand.bytes, machine)) + cube(waiting) + cube(issuing));
+           uneven + std::cbrt(cube(memory) + cube(waiting) + cube(issuing));
 }
 
 // Short runs of contiguous bytes waste part of each burst from memory.
@@ -95,9 +99,9 @@ bool plan_teams(const Problem& problem, const Solution& solution, const Machine&
 // For each split, the best shape of team.
 void plan_matvec(const Problem& problem, const Solution& solution, const Machine& machine, std::vector<Plan>& plans) {
     const i64 resident = static_cast<i64>(machine.compute_units) * solution.occupancy(machine);
-    std::vector<int> splits{1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 64, 128, 256, 512};
+    std::vector<int> splits{1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 14, 16, 18, 21, 24, 28, 32, 40, 48, 64, 128, 256, 512};
     // These fill the machine exactly when y is one tile, or a few.
-    for (const i64 tiles : {1, 2, 4}) splits.push_back(std::clamp<i64>(resident / tiles, 1, max_split));
+    for (const i64 tiles : {1, 2, 3, 4, 5}) splits.push_back(std::clamp<i64>(resident / tiles, 1, max_split));
     std::ranges::sort(splits);
     splits.erase(std::unique(splits.begin(), splits.end()), splits.end());
 

@@ -5,7 +5,7 @@
 namespace anyblas {
 namespace {
 
-constexpr double cycles_per_shuffle_round = 90;
+constexpr double cycles_per_shuffle_round = 80;
 
 // One plan in which a block takes a whole entry, and one in which it takes a step of one.
 void plan_steps(const Problem& problem, const Solution& solution, const Machine& machine, std::vector<Plan>& plans) {
@@ -20,10 +20,10 @@ void plan_steps(const Problem& problem, const Solution& solution, const Machine&
         plans.push_back({.split = split, .blocks = blocks, .microseconds = machine.launch_microseconds + time});
     };
 
-    add(1, problem.batch, std::ceil(problem.batch / resident) * (substitution + (tiles + steps) * trip));
+    add(1, problem.batch, std::ceil(problem.batch / resident) * (substitution + (2 * tiles + steps) * trip));
     // Tickets are 32 bits, and each entry takes a counter.
     if (steps == 1 || problem.batch >= Scratch::counter_count || steps * problem.batch > i64{1} << 31) return;
-    constexpr double trips_per_hand_over = 4;
+    constexpr double trips_per_hand_over = 1.5;
     const double chain = substitution + steps * trips_per_hand_over * trip;
     // Blocks beyond the band's reach would only poll.
     const double useful = std::min<double>(steps, reach + 2) * problem.batch;

@@ -1,0 +1,898 @@
+# Written by anyblas-tune.
+format: 1
+targets: [sm_90]
+origin: {kind: measured, device: NVIDIA H100 80GB HBM3, date: 2026-12-25}
+solutions:
+  asum_ddd_256_4_4: {kernel: asum, types: ddd, layouts: any, threads: 256, accesses: 4, blocks_per_unit: 4}
+  asum_sss_256_4_4: {kernel: asum, types: sss, layouts: any, threads: 256, accesses: 4, blocks_per_unit: 4}
+  dot_ddd_256_2_4: {kernel: dot, types: ddd, layouts: any, threads: 256, accesses: 2, blocks_per_unit: 4}
+  dot_sss_256_2_4: {kernel: dot, types: sss, layouts: any, threads: 256, accesses: 2, blocks_per_unit: 4}
+  extreme_dld_256_4_4: {kernel: extreme, types: dld, layouts: any, threads: 256, accesses: 4, blocks_per_unit: 4}
+  extreme_sls_256_4_4: {kernel: extreme, types: sls, layouts: any, threads: 256, accesses: 4, blocks_per_unit: 4}
+  gemm_dmma_ccc_128_64_16_32_32_4_384_0_1: {kernel: gemm_dmma, types: ccc, layouts: any, tile_m: 128, tile_n: 64, tile_k: 16, warp_m: 32, warp_n: 32, stages: 4, threads: 384, staged: 0, blocks_per_unit: 1}
+  gemm_dmma_ccc_32_32_16_16_16_4_256_0_3: {kernel: gemm_dmma, types: ccc, layouts: any, tile_m: 32, tile_n: 32, tile_k: 16, warp_m: 16, warp_n: 16, stages: 4, threads: 256, staged: 0, blocks_per_unit: 3}
+  gemm_dmma_ccc_64_32_16_16_32_4_256_0_2: {kernel: gemm_dmma, types: ccc, layouts: any, tile_m: 64, tile_n: 32, tile_k: 16, warp_m: 16, warp_n: 32, stages: 4, threads: 256, staged: 0, blocks_per_unit: 2}
+  gemm_dmma_ddd_128_128_16_64_32_3_384_1_1: {kernel: gemm_dmma, types: ddd, layouts: any, tile_m: 128, tile_n: 128, tile_k: 16, warp_m: 64, warp_n: 32, stages: 3, threads: 384, staged: 1, blocks_per_unit: 1}
+  gemm_dmma_ddd_128_128_32_64_32_3_384_0_1: {kernel: gemm_dmma, types: ddd, layouts: any, tile_m: 128, tile_n: 128, tile_k: 32, warp_m: 64, warp_n: 32, stages: 3, threads: 384, staged: 0, blocks_per_unit: 1}
+  gemm_dmma_ddd_128_64_32_32_32_3_384_1_1: {kernel: gemm_dmma, types: ddd, layouts: any, tile_m: 128, tile_n: 64, tile_k: 32, warp_m: 32, warp_n: 32, stages: 3, threads: 384, staged: 1, blocks_per_unit: 1}
+  gemm_dmma_ddd_128_64_32_32_32_4_384_0_1: {kernel: gemm_dmma, types: ddd, layouts: any, tile_m: 128, tile_n: 64, tile_k: 32, warp_m: 32, warp_n: 32, stages: 4, threads: 384, staged: 0, blocks_per_unit: 1}
+  gemm_dmma_ddd_128_96_16_32_48_4_384_1_1: {kernel: gemm_dmma, types: ddd, layouts: any, tile_m: 128, tile_n: 96, tile_k: 16, warp_m: 32, warp_n: 48, stages: 4, threads: 384, staged: 1, blocks_per_unit: 1}
+  gemm_dmma_ddd_32_32_32_16_16_4_256_0_3: {kernel: gemm_dmma, types: ddd, layouts: any, tile_m: 32, tile_n: 32, tile_k: 32, warp_m: 16, warp_n: 16, stages: 4, threads: 256, staged: 0, blocks_per_unit: 3}
+  gemm_dmma_ddd_64_16_16_16_16_7_256_0_3: {kernel: gemm_dmma, types: ddd, layouts: any, tile_m: 64, tile_n: 16, tile_k: 16, warp_m: 16, warp_n: 16, stages: 7, threads: 256, staged: 0, blocks_per_unit: 3}
+  gemm_dmma_ddd_64_32_32_32_16_4_256_0_2: {kernel: gemm_dmma, types: ddd, layouts: any, tile_m: 64, tile_n: 32, tile_k: 32, warp_m: 32, warp_n: 16, stages: 4, threads: 256, staged: 0, blocks_per_unit: 2}
+  gemm_dmma_ddd_64_64_16_32_32_6_256_0_2: {kernel: gemm_dmma, types: ddd, layouts: any, tile_m: 64, tile_n: 64, tile_k: 16, warp_m: 32, warp_n: 32, stages: 6, threads: 256, staged: 0, blocks_per_unit: 2}
+  gemm_dmma_sss_128_128_32_64_32_5_384_0_1: {kernel: gemm_dmma, types: sss, layouts: any, tile_m: 128, tile_n: 128, tile_k: 32, warp_m: 64, warp_n: 32, stages: 5, threads: 384, staged: 0, blocks_per_unit: 1}
+  gemm_dmma_sss_128_64_32_32_32_6_384_0_1: {kernel: gemm_dmma, types: sss, layouts: any, tile_m: 128, tile_n: 64, tile_k: 32, warp_m: 32, warp_n: 32, stages: 6, threads: 384, staged: 0, blocks_per_unit: 1}
+  gemm_dmma_sss_32_32_32_16_16_4_256_0_3: {kernel: gemm_dmma, types: sss, layouts: any, tile_m: 32, tile_n: 32, tile_k: 32, warp_m: 16, warp_n: 16, stages: 4, threads: 256, staged: 0, blocks_per_unit: 3}
+  gemm_dmma_sss_64_16_32_16_16_6_256_0_3: {kernel: gemm_dmma, types: sss, layouts: any, tile_m: 64, tile_n: 16, tile_k: 32, warp_m: 16, warp_n: 16, stages: 6, threads: 256, staged: 0, blocks_per_unit: 3}
+  gemm_dmma_sss_64_32_32_32_16_4_256_0_2: {kernel: gemm_dmma, types: sss, layouts: any, tile_m: 64, tile_n: 32, tile_k: 32, warp_m: 32, warp_n: 16, stages: 4, threads: 256, staged: 0, blocks_per_unit: 2}
+  gemm_dmma_sss_64_64_32_32_32_6_256_0_2: {kernel: gemm_dmma, types: sss, layouts: any, tile_m: 64, tile_n: 64, tile_k: 32, warp_m: 32, warp_n: 32, stages: 6, threads: 256, staged: 0, blocks_per_unit: 2}
+  gemm_dmma_zzz_128_64_16_32_32_4_384_0_1: {kernel: gemm_dmma, types: zzz, layouts: any, tile_m: 128, tile_n: 64, tile_k: 16, warp_m: 32, warp_n: 32, stages: 4, threads: 384, staged: 0, blocks_per_unit: 1}
+  gemm_dmma_zzz_32_32_16_16_16_4_256_0_3: {kernel: gemm_dmma, types: zzz, layouts: any, tile_m: 32, tile_n: 32, tile_k: 16, warp_m: 16, warp_n: 16, stages: 4, threads: 256, staged: 0, blocks_per_unit: 3}
+  gemm_dmma_zzz_64_32_16_16_32_4_256_0_2: {kernel: gemm_dmma, types: zzz, layouts: any, tile_m: 64, tile_n: 32, tile_k: 16, warp_m: 16, warp_n: 32, stages: 4, threads: 256, staged: 0, blocks_per_unit: 2}
+  gemm_dmma_zzz_64_64_32_16_32_3_384_0_1: {kernel: gemm_dmma, types: zzz, layouts: any, tile_m: 64, tile_n: 64, tile_k: 32, warp_m: 16, warp_n: 32, stages: 3, threads: 384, staged: 0, blocks_per_unit: 1}
+  gemm_dmma_zzz_64_96_16_16_48_5_384_0_1: {kernel: gemm_dmma, types: zzz, layouts: any, tile_m: 64, tile_n: 96, tile_k: 16, warp_m: 16, warp_n: 48, stages: 5, threads: 384, staged: 0, blocks_per_unit: 1}
+  gemm_small_ddd_2_4_26_128_8: {kernel: gemm_small, types: ddd, layouts: any, thread_m: 2, thread_n: 4, shared_kib: 26, threads: 128, blocks_per_unit: 8}
+  gemm_small_hhs_4_4_20_128_1: {kernel: gemm_small, types: hhs, layouts: any, thread_m: 4, thread_n: 4, shared_kib: 20, threads: 128, blocks_per_unit: 1}
+  gemm_small_sss_4_4_20_128_1: {kernel: gemm_small, types: sss, layouts: any, thread_m: 4, thread_n: 4, shared_kib: 20, threads: 128, blocks_per_unit: 1}
+  gemm_vector_ccc_16_16_16_2_2_64_4_1: {kernel: gemm_vector, types: ccc, layouts: any, tile_m: 16, tile_n: 16, tile_k: 16, thread_m: 2, thread_n: 2, threads: 64, unroll: 4, blocks_per_unit: 1}
+  gemm_vector_ddd_16_16_16_2_2_64_4_1: {kernel: gemm_vector, types: ddd, layouts: any, tile_m: 16, tile_n: 16, tile_k: 16, thread_m: 2, thread_n: 2, threads: 64, unroll: 4, blocks_per_unit: 1}
+  gemm_vector_hhs_64_8_32_2_2_128_4_1: {kernel: gemm_vector, types: hhs, layouts: any, tile_m: 64, tile_n: 8, tile_k: 32, thread_m: 2, thread_n: 2, threads: 128, unroll: 4, blocks_per_unit: 1}
+  gemm_vector_qii_64_64_16_4_4_256_4_1: {kernel: gemm_vector, types: qii, layouts: any, tile_m: 64, tile_n: 64, tile_k: 16, thread_m: 4, thread_n: 4, threads: 256, unroll: 4, blocks_per_unit: 1}
+  gemm_vector_sss_16_16_16_2_2_64_4_1: {kernel: gemm_vector, types: sss, layouts: any, tile_m: 16, tile_n: 16, tile_k: 16, thread_m: 2, thread_n: 2, threads: 64, unroll: 4, blocks_per_unit: 1}
+  gemm_vector_sss_64_8_32_2_2_128_4_1: {kernel: gemm_vector, types: sss, layouts: any, tile_m: 64, tile_n: 8, tile_k: 32, thread_m: 2, thread_n: 2, threads: 128, unroll: 4, blocks_per_unit: 1}
+  gemm_vector_zzz_16_16_16_2_2_64_4_1: {kernel: gemm_vector, types: zzz, layouts: any, tile_m: 16, tile_n: 16, tile_k: 16, thread_m: 2, thread_n: 2, threads: 64, unroll: 4, blocks_per_unit: 1}
+  gemm_wgmma_hhs_128_160_96_64_192_16_384_1_1: {kernel: gemm_wgmma, types: hhs, layouts: any, tile_m: 128, tile_n: 160, least_n: 96, tile_k: 64, ring_kib: 192, staging_kib: 16, threads: 384, ping_pong: 1, blocks_per_unit: 1}
+  gemm_wgmma_hhs_128_256_64_64_192_16_384_0_1: {kernel: gemm_wgmma, types: hhs, layouts: any, tile_m: 128, tile_n: 256, least_n: 64, tile_k: 64, ring_kib: 192, staging_kib: 16, threads: 384, ping_pong: 0, blocks_per_unit: 1}
+  gemm_wgmma_hhs_192_192_128_64_200_8_512_0_1: {kernel: gemm_wgmma, types: hhs, layouts: any, tile_m: 192, tile_n: 192, least_n: 128, tile_k: 64, ring_kib: 200, staging_kib: 8, threads: 512, ping_pong: 0, blocks_per_unit: 1}
+  gemm_wgmma_hhs_64_160_16_64_208_16_256_0_1: {kernel: gemm_wgmma, types: hhs, layouts: any, tile_m: 64, tile_n: 160, least_n: 16, tile_k: 64, ring_kib: 208, staging_kib: 16, threads: 256, ping_pong: 0, blocks_per_unit: 1}
+  gemm_wgmma_hhs_64_32_16_128_96_16_256_0_2: {kernel: gemm_wgmma, types: hhs, layouts: any, tile_m: 64, tile_n: 32, least_n: 16, tile_k: 128, ring_kib: 96, staging_kib: 16, threads: 256, ping_pong: 0, blocks_per_unit: 2}
+  gemm_wgmma_hhs_64_64_16_64_96_16_256_0_2: {kernel: gemm_wgmma, types: hhs, layouts: any, tile_m: 64, tile_n: 64, least_n: 16, tile_k: 64, ring_kib: 96, staging_kib: 16, threads: 256, ping_pong: 0, blocks_per_unit: 2}
+  gemm_wgmma_qii_TN_128_128_96_128_192_16_384_1_1: {kernel: gemm_wgmma, types: qii, layouts: TN, tile_m: 128, tile_n: 128, least_n: 96, tile_k: 128, ring_kib: 192, staging_kib: 16, threads: 384, ping_pong: 1, blocks_per_unit: 1}
+  gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_1: {kernel: gemm_wgmma, types: qii, layouts: TN, tile_m: 128, tile_n: 256, least_n: 64, tile_k: 128, ring_kib: 192, staging_kib: 16, threads: 384, ping_pong: 0, blocks_per_unit: 1}
+  gemm_wgmma_qii_TN_64_64_16_128_96_16_256_0_2: {kernel: gemm_wgmma, types: qii, layouts: TN, tile_m: 64, tile_n: 64, least_n: 16, tile_k: 128, ring_kib: 96, staging_kib: 16, threads: 256, ping_pong: 0, blocks_per_unit: 2}
+  map_ddd_axpy_256_2_4: {kernel: map, types: ddd, layouts: axpy, threads: 256, accesses: 2, blocks_per_unit: 4}
+  map_ddd_copy_256_4_4: {kernel: map, types: ddd, layouts: copy, threads: 256, accesses: 4, blocks_per_unit: 4}
+  map_ddd_scale_256_4_4: {kernel: map, types: ddd, layouts: scale, threads: 256, accesses: 4, blocks_per_unit: 4}
+  map_sss_axpy_256_2_4: {kernel: map, types: sss, layouts: axpy, threads: 256, accesses: 2, blocks_per_unit: 4}
+  map_sss_copy_256_4_4: {kernel: map, types: sss, layouts: copy, threads: 256, accesses: 4, blocks_per_unit: 4}
+  map_sss_scale_256_4_4: {kernel: map, types: sss, layouts: scale, threads: 256, accesses: 4, blocks_per_unit: 4}
+  matrix_map_flat_ddd_256_1: {kernel: matrix_map_flat, types: ddd, layouts: any, threads: 256, blocks_per_unit: 1}
+  matrix_map_flat_sss_256_1: {kernel: matrix_map_flat, types: sss, layouts: any, threads: 256, blocks_per_unit: 1}
+  matrix_map_tiled_ddd_32_128_6: {kernel: matrix_map_tiled, types: ddd, layouts: any, tile: 32, threads: 128, blocks_per_unit: 6}
+  matrix_map_tiled_sss_64_256_3: {kernel: matrix_map_tiled, types: sss, layouts: any, tile: 64, threads: 256, blocks_per_unit: 3}
+  matvec_ddd_N_256_2: {kernel: matvec, types: ddd, layouts: N, threads: 256, blocks_per_unit: 2}
+  matvec_ddd_T_256_2: {kernel: matvec, types: ddd, layouts: T, threads: 256, blocks_per_unit: 2}
+  matvec_sss_N_256_2: {kernel: matvec, types: sss, layouts: N, threads: 256, blocks_per_unit: 2}
+  matvec_sss_S_256_2: {kernel: matvec, types: sss, layouts: S, threads: 256, blocks_per_unit: 2}
+  matvec_sss_T_256_2: {kernel: matvec, types: sss, layouts: T, threads: 256, blocks_per_unit: 2}
+  matvec_symmetric_ddd_S_256_2: {kernel: matvec_symmetric, types: ddd, layouts: S, threads: 256, blocks_per_unit: 2}
+  matvec_symmetric_sss_S_256_2: {kernel: matvec_symmetric, types: sss, layouts: S, threads: 256, blocks_per_unit: 2}
+  nrm2_ddd_256_4_4: {kernel: nrm2, types: ddd, layouts: any, threads: 256, accesses: 4, blocks_per_unit: 4}
+  nrm2_sss_256_4_4: {kernel: nrm2, types: sss, layouts: any, threads: 256, accesses: 4, blocks_per_unit: 4}
+  solve_ddd_256_1: {kernel: solve, types: ddd, layouts: any, threads: 256, blocks_per_unit: 1}
+  solve_small_ddd_256_1: {kernel: solve_small, types: ddd, layouts: any, threads: 256, blocks_per_unit: 1}
+  solve_small_sss_256_1: {kernel: solve_small, types: sss, layouts: any, threads: 256, blocks_per_unit: 1}
+  solve_sss_256_1: {kernel: solve, types: sss, layouts: any, threads: 256, blocks_per_unit: 1}
+  trsm_ddd_32_32_8_128_3: {kernel: trsm, types: ddd, layouts: any, tile_m: 32, tile_n: 32, row_threads: 8, threads: 128, blocks_per_unit: 3}
+  trsm_ddd_64_32_16_256_2: {kernel: trsm, types: ddd, layouts: any, tile_m: 64, tile_n: 32, row_threads: 16, threads: 256, blocks_per_unit: 2}
+  trsm_ddd_64_8_32_256_2: {kernel: trsm, types: ddd, layouts: any, tile_m: 64, tile_n: 8, row_threads: 32, threads: 256, blocks_per_unit: 2}
+  trsm_dmma_ddd_128_32_256_1: {kernel: trsm_dmma, types: ddd, layouts: any, tile_m: 128, tile_n: 32, threads: 256, blocks_per_unit: 1}
+  trsm_dmma_ddd_128_64_128_2: {kernel: trsm_dmma, types: ddd, layouts: any, tile_m: 128, tile_n: 64, threads: 128, blocks_per_unit: 2}
+  trsm_dmma_sss_128_64_128_2: {kernel: trsm_dmma, types: sss, layouts: any, tile_m: 128, tile_n: 64, threads: 128, blocks_per_unit: 2}
+  trsm_sss_32_32_8_128_3: {kernel: trsm, types: sss, layouts: any, tile_m: 32, tile_n: 32, row_threads: 8, threads: 128, blocks_per_unit: 3}
+  trsm_sss_64_64_16_256_2: {kernel: trsm, types: sss, layouts: any, tile_m: 64, tile_n: 64, row_threads: 16, threads: 256, blocks_per_unit: 2}
+  trsm_sss_64_8_32_256_2: {kernel: trsm, types: sss, layouts: any, tile_m: 64, tile_n: 8, row_threads: 32, threads: 256, blocks_per_unit: 2}
+sizes:
+  - {types: sss, n: 32768, solution: asum_sss_256_4_4, split: 8, gflops: 13.9}
+  - {types: sss, n: 90112, solution: asum_sss_256_4_4, split: 22, gflops: 41.5}
+  - {types: sss, n: 247808, solution: asum_sss_256_4_4, split: 61, gflops: 108}
+  - {types: sss, n: 681472, solution: asum_sss_256_4_4, split: 167, gflops: 307}
+  - {types: sss, n: 1874048, solution: asum_sss_256_4_4, split: 264, gflops: 650}
+  - {types: sss, n: 5153632, solution: asum_sss_256_4_4, split: 528, gflops: 1034}
+  - {types: sss, n: 14172488, solution: asum_sss_256_4_4, split: 528, gflops: 1332}
+  - {types: ddd, n: 32768, solution: asum_ddd_256_4_4, split: 16, gflops: 19.4}
+  - {types: ddd, n: 90112, solution: asum_ddd_256_4_4, split: 44, gflops: 48.7}
+  - {types: ddd, n: 247808, solution: asum_ddd_256_4_4, split: 121, gflops: 108}
+  - {types: ddd, n: 681472, solution: asum_ddd_256_4_4, split: 333, gflops: 265}
+  - {types: ddd, n: 1874048, solution: asum_ddd_256_4_4, split: 264, gflops: 454}
+  - {types: ddd, n: 5153632, solution: asum_ddd_256_4_4, split: 528, gflops: 624}
+  - {types: ddd, n: 14172488, solution: asum_ddd_256_4_4, split: 528, gflops: 727}
+  - {types: sss, n: 32768, solution: dot_sss_256_2_4, split: 16, gflops: 14.3}
+  - {types: sss, n: 90112, solution: dot_sss_256_2_4, split: 44, gflops: 50.1}
+  - {types: sss, n: 247808, solution: dot_sss_256_2_4, split: 121, gflops: 113}
+  - {types: sss, n: 681472, solution: dot_sss_256_2_4, split: 333, gflops: 262}
+  - {types: sss, n: 1874048, solution: dot_sss_256_2_4, split: 528, gflops: 460}
+  - {types: sss, n: 5153632, solution: dot_sss_256_2_4, split: 528, gflops: 625}
+  - {types: sss, n: 14172488, solution: dot_sss_256_2_4, split: 528, gflops: 725}
+  - {types: ddd, n: 32768, solution: dot_ddd_256_2_4, split: 32, gflops: 14.3}
+  - {types: ddd, n: 90112, solution: dot_ddd_256_2_4, split: 88, gflops: 48.1}
+  - {types: ddd, n: 247808, solution: dot_ddd_256_2_4, split: 242, gflops: 105}
+  - {types: ddd, n: 681472, solution: dot_ddd_256_2_4, split: 264, gflops: 194}
+  - {types: ddd, n: 1874048, solution: dot_ddd_256_2_4, split: 264, gflops: 289}
+  - {types: ddd, n: 5153632, solution: dot_ddd_256_2_4, split: 528, gflops: 349}
+  - {types: ddd, n: 14172488, solution: dot_ddd_256_2_4, split: 528, gflops: 380}
+  - {types: sls, n: 32768, solution: extreme_sls_256_4_4, split: 8}
+  - {types: sls, n: 90112, solution: extreme_sls_256_4_4, split: 22}
+  - {types: sls, n: 247808, solution: extreme_sls_256_4_4, split: 61}
+  - {types: sls, n: 681472, solution: extreme_sls_256_4_4, split: 167}
+  - {types: sls, n: 1874048, solution: extreme_sls_256_4_4, split: 264}
+  - {types: sls, n: 5153632, solution: extreme_sls_256_4_4, split: 264}
+  - {types: sls, n: 14172488, solution: extreme_sls_256_4_4, split: 528}
+  - {types: dld, n: 32768, solution: extreme_dld_256_4_4, split: 16}
+  - {types: dld, n: 90112, solution: extreme_dld_256_4_4, split: 44}
+  - {types: dld, n: 247808, solution: extreme_dld_256_4_4, split: 121}
+  - {types: dld, n: 681472, solution: extreme_dld_256_4_4, split: 333}
+  - {types: dld, n: 1874048, solution: extreme_dld_256_4_4, split: 264}
+  - {types: dld, n: 5153632, solution: extreme_dld_256_4_4, split: 528}
+  - {types: dld, n: 14172488, solution: extreme_dld_256_4_4, split: 528}
+  - {types: hhs, layout: NN, m: 512, n: 512, k: 512, batch: 64, solution: gemm_wgmma_hhs_128_256_64_64_192_16_384_0_1, gflops: 422159}
+  - {types: hhs, layout: NN, m: 256, n: 256, k: 256, batch: 256, solution: gemm_wgmma_hhs_128_256_64_64_192_16_384_0_1, gflops: 229651}
+  - {types: hhs, layout: NN, m: 128, n: 128, k: 128, batch: 1024, solution: gemm_wgmma_hhs_128_160_96_64_192_16_384_1_1, gflops: 116404}
+  - {types: hhs, layout: NN, m: 64, n: 64, k: 64, batch: 4096, solution: gemm_wgmma_hhs_64_64_16_64_96_16_256_0_2, gflops: 56602}
+  - {types: hhs, layout: NN, m: 32, n: 32, k: 32, batch: 16384, traits: [a_straddles, b_straddles], solution: gemm_wgmma_hhs_64_64_16_64_96_16_256_0_2, gflops: 13725}
+  - {types: hhs, layout: NN, m: 16, n: 16, k: 16, batch: 65536, traits: [a_straddles, b_straddles], solution: gemm_small_hhs_4_4_20_128_1, gflops: 7181}
+  - {types: hhs, layout: NT, m: 64, n: 64, k: 64, solution: gemm_vector_hhs_64_8_32_2_2_128_4_1, gflops: 132}
+  - {types: hhs, layout: NT, m: 128, n: 128, k: 128, solution: gemm_vector_hhs_64_8_32_2_2_128_4_1, gflops: 973}
+  - {types: hhs, layout: NT, m: 256, n: 256, k: 256, solution: gemm_wgmma_hhs_128_256_64_64_192_16_384_0_1, gflops: 6617}
+  - {types: hhs, layout: NT, m: 512, n: 512, k: 512, solution: gemm_wgmma_hhs_128_256_64_64_192_16_384_0_1, gflops: 52575}
+  - {types: hhs, layout: NT, m: 1024, n: 1024, k: 64, traits: [reads_c], solution: gemm_wgmma_hhs_128_256_64_64_192_16_384_0_1, gflops: 19525}
+  - {types: hhs, layout: NT, m: 1024, n: 1024, k: 256, traits: [reads_c], solution: gemm_wgmma_hhs_128_256_64_64_192_16_384_0_1, gflops: 74270}
+  - {types: hhs, layout: NT, m: 1024, n: 1024, k: 1024, solution: gemm_wgmma_hhs_64_160_16_64_208_16_256_0_1, gflops: 291337}
+  - {types: hhs, layout: NT, m: 2048, n: 2048, k: 64, traits: [reads_c], solution: gemm_wgmma_hhs_192_192_128_64_200_8_512_0_1, gflops: 38677}
+  - {types: hhs, layout: NT, m: 2048, n: 2048, k: 256, traits: [reads_c], solution: gemm_wgmma_hhs_128_160_96_64_192_16_384_1_1, gflops: 155077}
+  - {types: hhs, layout: NT, m: 2048, n: 2048, k: 1024, traits: [reads_c], solution: gemm_wgmma_hhs_192_192_128_64_200_8_512_0_1, gflops: 391975}
+  - {types: hhs, layout: NT, m: 2048, n: 2048, k: 2048, solution: gemm_wgmma_hhs_128_256_64_64_192_16_384_0_1, gflops: 676780}
+  - {types: hhs, layout: NT, m: 4096, n: 4096, k: 64, traits: [reads_c], solution: gemm_wgmma_hhs_192_192_128_64_200_8_512_0_1, gflops: 46601}
+  - {types: hhs, layout: NT, m: 4096, n: 4096, k: 256, traits: [reads_c], solution: gemm_wgmma_hhs_128_160_96_64_192_16_384_1_1, gflops: 178947}
+  - {types: hhs, layout: NT, m: 4096, n: 4096, k: 1024, traits: [reads_c], solution: gemm_wgmma_hhs_128_160_96_64_192_16_384_1_1, gflops: 419281}
+  - {types: hhs, layout: NT, m: 4096, n: 4096, k: 4096, solution: gemm_wgmma_hhs_128_256_64_64_192_16_384_0_1, split: 3, gflops: 668189}
+  - {types: hhs, layout: NT, m: 8192, n: 8192, k: 64, traits: [reads_c], solution: gemm_wgmma_hhs_192_192_128_64_200_8_512_0_1, gflops: 50563}
+  - {types: hhs, layout: NT, m: 8192, n: 8192, k: 256, traits: [reads_c], solution: gemm_wgmma_hhs_192_192_128_64_200_8_512_0_1, gflops: 206491}
+  - {types: hhs, layout: NT, m: 8192, n: 8192, k: 1024, traits: [reads_c], solution: gemm_wgmma_hhs_128_160_96_64_192_16_384_1_1, split: 8, gflops: 453900}
+  - {types: hhs, layout: NT, m: 8192, n: 8192, k: 8192, solution: gemm_wgmma_hhs_128_256_64_64_192_16_384_0_1, gflops: 698063}
+  - {types: hhs, layout: TN, m: 16, n: 16, k: 8192, solution: gemm_wgmma_hhs_64_160_16_64_208_16_256_0_1, split: 16, gflops: 731}
+  - {types: hhs, layout: TN, m: 16, n: 16, k: 65536, solution: gemm_wgmma_hhs_64_160_16_64_208_16_256_0_1, split: 128, gflops: 4966}
+  - {types: hhs, layout: TN, m: 16, n: 16, k: 524288, solution: gemm_wgmma_hhs_64_160_16_64_208_16_256_0_1, split: 131, gflops: 15611}
+  - {types: hhs, layout: TN, m: 32, n: 32, k: 8192, solution: gemm_wgmma_hhs_64_160_16_64_208_16_256_0_1, split: 32, gflops: 3070}
+  - {types: hhs, layout: TN, m: 32, n: 32, k: 65536, solution: gemm_wgmma_hhs_64_160_16_64_208_16_256_0_1, split: 128, gflops: 17565}
+  - {types: hhs, layout: TN, m: 32, n: 32, k: 524288, solution: gemm_wgmma_hhs_64_160_16_64_208_16_256_0_1, split: 66, gflops: 38208}
+  - {types: hhs, layout: TN, m: 64, n: 64, k: 64, solution: gemm_vector_hhs_64_8_32_2_2_128_4_1, gflops: 130}
+  - {types: hhs, layout: TN, m: 64, n: 64, k: 8192, solution: gemm_wgmma_hhs_64_160_16_64_208_16_256_0_1, split: 32, gflops: 11686}
+  - {types: hhs, layout: TN, m: 64, n: 64, k: 65536, solution: gemm_wgmma_hhs_64_160_16_64_208_16_256_0_1, split: 64, gflops: 53427}
+  - {types: hhs, layout: TN, m: 64, n: 64, k: 524288, solution: gemm_wgmma_hhs_64_160_16_64_208_16_256_0_1, split: 66, gflops: 87453}
+  - {types: hhs, layout: TN, m: 96, n: 96, k: 96, traits: [a_straddles, b_straddles], solution: gemm_vector_hhs_64_8_32_2_2_128_4_1, gflops: 417}
+  - {types: hhs, layout: TN, m: 128, n: 128, k: 128, solution: gemm_vector_hhs_64_8_32_2_2_128_4_1, gflops: 971}
+  - {types: hhs, layout: TN, m: 128, n: 128, k: 8192, solution: gemm_wgmma_hhs_64_160_16_64_208_16_256_0_1, split: 22, gflops: 42611}
+  - {types: hhs, layout: TN, m: 128, n: 128, k: 65536, solution: gemm_wgmma_hhs_64_160_16_64_208_16_256_0_1, split: 22, gflops: 126258}
+  - {types: hhs, layout: TN, m: 192, n: 192, k: 192, solution: gemm_wgmma_hhs_64_32_16_128_96_16_256_0_2, gflops: 2808}
+  - {types: hhs, layout: TN, m: 256, n: 256, k: 256, solution: gemm_wgmma_hhs_64_32_16_128_96_16_256_0_2, gflops: 7106}
+  - {types: hhs, layout: TN, m: 256, n: 256, k: 8192, solution: gemm_wgmma_hhs_64_160_16_64_208_16_256_0_1, split: 8, gflops: 119748}
+  - {types: hhs, layout: TN, m: 256, n: 256, k: 65536, solution: gemm_wgmma_hhs_64_160_16_64_208_16_256_0_1, split: 16, gflops: 273879}
+  - {types: hhs, layout: TN, m: 384, n: 384, k: 384, solution: gemm_wgmma_hhs_64_32_16_128_96_16_256_0_2, gflops: 24323}
+  - {types: hhs, layout: TN, m: 512, n: 512, k: 512, solution: gemm_wgmma_hhs_64_64_16_64_96_16_256_0_2, gflops: 57854}
+  - {types: hhs, layout: TN, m: 512, n: 512, k: 8192, solution: gemm_wgmma_hhs_128_256_64_64_192_16_384_0_1, split: 4, gflops: 286895}
+  - {types: hhs, layout: TN, m: 512, n: 512, k: 65536, solution: gemm_wgmma_hhs_128_256_64_64_192_16_384_0_1, split: 11, gflops: 492506}
+  - {types: hhs, layout: TN, m: 648, n: 648, k: 648, traits: [a_straddles, b_straddles], solution: gemm_wgmma_hhs_64_160_16_64_208_16_256_0_1, gflops: 106577}
+  - {types: hhs, layout: TN, m: 768, n: 768, k: 768, solution: gemm_wgmma_hhs_64_160_16_64_208_16_256_0_1, gflops: 165676}
+  - {types: hhs, layout: TN, m: 1024, n: 8, k: 1024, solution: gemm_wgmma_hhs_64_32_16_128_96_16_256_0_2, gflops: 3351}
+  - {types: hhs, layout: TN, m: 1024, n: 8, k: 4096, solution: gemm_wgmma_hhs_64_32_16_128_96_16_256_0_2, split: 5, gflops: 9353}
+  - {types: hhs, layout: TN, m: 1024, n: 8, k: 16384, solution: gemm_wgmma_hhs_64_32_16_128_96_16_256_0_2, split: 8, gflops: 17737}
+  - {types: hhs, layout: TN, m: 1024, n: 16, k: 1024, solution: gemm_wgmma_hhs_64_32_16_128_96_16_256_0_2, gflops: 6590}
+  - {types: hhs, layout: TN, m: 1024, n: 16, k: 4096, solution: gemm_wgmma_hhs_64_32_16_128_96_16_256_0_2, split: 5, gflops: 18747}
+  - {types: hhs, layout: TN, m: 1024, n: 16, k: 16384, solution: gemm_wgmma_hhs_64_32_16_128_96_16_256_0_2, split: 8, gflops: 35323}
+  - {types: hhs, layout: TN, m: 1024, n: 32, k: 1024, solution: gemm_wgmma_hhs_64_32_16_128_96_16_256_0_2, gflops: 13818}
+  - {types: hhs, layout: TN, m: 1024, n: 32, k: 4096, solution: gemm_wgmma_hhs_64_32_16_128_96_16_256_0_2, split: 4, gflops: 36260}
+  - {types: hhs, layout: TN, m: 1024, n: 32, k: 16384, solution: gemm_wgmma_hhs_64_32_16_128_96_16_256_0_2, split: 8, gflops: 67603}
+  - {types: hhs, layout: TN, m: 1024, n: 64, k: 1024, solution: gemm_wgmma_hhs_64_32_16_128_96_16_256_0_2, gflops: 28611}
+  - {types: hhs, layout: TN, m: 1024, n: 64, k: 4096, solution: gemm_wgmma_hhs_64_32_16_128_96_16_256_0_2, split: 4, gflops: 69401}
+  - {types: hhs, layout: TN, m: 1024, n: 64, k: 16384, solution: gemm_wgmma_hhs_64_160_16_64_208_16_256_0_1, split: 8, gflops: 122925}
+  - {types: hhs, layout: TN, m: 1024, n: 128, k: 1024, solution: gemm_wgmma_hhs_64_32_16_128_96_16_256_0_2, gflops: 54272}
+  - {types: hhs, layout: TN, m: 1024, n: 128, k: 4096, solution: gemm_wgmma_hhs_64_160_16_64_208_16_256_0_1, split: 3, gflops: 119085}
+  - {types: hhs, layout: TN, m: 1024, n: 128, k: 16384, solution: gemm_wgmma_hhs_64_160_16_64_208_16_256_0_1, split: 4, gflops: 223218}
+  - {types: hhs, layout: TN, m: 1024, n: 256, k: 1024, solution: gemm_wgmma_hhs_64_32_16_128_96_16_256_0_2, gflops: 104690}
+  - {types: hhs, layout: TN, m: 1024, n: 256, k: 4096, solution: gemm_wgmma_hhs_64_160_16_64_208_16_256_0_1, split: 2, gflops: 200829}
+  - {types: hhs, layout: TN, m: 1024, n: 256, k: 16384, solution: gemm_wgmma_hhs_64_160_16_64_208_16_256_0_1, split: 4, gflops: 346643}
+  - {types: hhs, layout: TN, m: 1024, n: 512, k: 1024, solution: gemm_wgmma_hhs_64_160_16_64_208_16_256_0_1, gflops: 179944}
+  - {types: hhs, layout: TN, m: 1024, n: 512, k: 4096, solution: gemm_wgmma_hhs_128_256_64_64_192_16_384_0_1, split: 2, gflops: 311735}
+  - {types: hhs, layout: TN, m: 1024, n: 512, k: 16384, solution: gemm_wgmma_hhs_128_256_64_64_192_16_384_0_1, split: 4, gflops: 508755}
+  - {types: hhs, layout: TN, m: 1024, n: 1024, k: 64, solution: gemm_wgmma_hhs_64_32_16_128_96_16_256_0_2, gflops: 26404}
+  - {types: hhs, layout: TN, m: 1024, n: 1024, k: 256, solution: gemm_wgmma_hhs_128_256_64_64_192_16_384_0_1, gflops: 104210}
+  - {types: hhs, layout: TN, m: 1024, n: 1024, k: 1024, solution: gemm_wgmma_hhs_128_256_64_64_192_16_384_0_1, gflops: 299035}
+  - {types: hhs, layout: TN, m: 1288, n: 1288, k: 1288, traits: [a_straddles, b_straddles], solution: gemm_wgmma_hhs_128_256_64_64_192_16_384_0_1, gflops: 330504}
+  - {types: hhs, layout: TN, m: 1536, n: 1536, k: 1536, solution: gemm_wgmma_hhs_128_256_64_64_192_16_384_0_1, gflops: 547069}
+  - {types: hhs, layout: TN, m: 2048, n: 8, k: 1024, solution: gemm_wgmma_hhs_64_32_16_128_96_16_256_0_2, gflops: 6540}
+  - {types: hhs, layout: TN, m: 2048, n: 8, k: 4096, solution: gemm_wgmma_hhs_64_32_16_128_96_16_256_0_2, split: 4, gflops: 14398}
+  - {types: hhs, layout: TN, m: 2048, n: 8, k: 16384, solution: gemm_wgmma_hhs_64_32_16_128_96_16_256_0_2, split: 4, gflops: 20418}
+  - {types: hhs, layout: TN, m: 2048, n: 16, k: 1024, solution: gemm_wgmma_hhs_64_32_16_128_96_16_256_0_2, gflops: 13206}
+  - {types: hhs, layout: TN, m: 2048, n: 16, k: 4096, solution: gemm_wgmma_hhs_64_32_16_128_96_16_256_0_2, split: 4, gflops: 28577}
+  - {types: hhs, layout: TN, m: 2048, n: 16, k: 16384, solution: gemm_wgmma_hhs_64_32_16_128_96_16_256_0_2, split: 4, gflops: 40653}
+  - {types: hhs, layout: TN, m: 2048, n: 32, k: 1024, solution: gemm_wgmma_hhs_64_32_16_128_96_16_256_0_2, gflops: 26791}
+  - {types: hhs, layout: TN, m: 2048, n: 32, k: 4096, solution: gemm_wgmma_hhs_64_32_16_128_96_16_256_0_2, split: 4, gflops: 55070}
+  - {types: hhs, layout: TN, m: 2048, n: 32, k: 16384, solution: gemm_wgmma_hhs_64_32_16_128_96_16_256_0_2, split: 4, gflops: 79431}
+  - {types: hhs, layout: TN, m: 2048, n: 64, k: 1024, solution: gemm_wgmma_hhs_64_32_16_128_96_16_256_0_2, gflops: 51512}
+  - {types: hhs, layout: TN, m: 2048, n: 64, k: 4096, solution: gemm_wgmma_hhs_64_160_16_64_208_16_256_0_1, split: 2, gflops: 100346}
+  - {types: hhs, layout: TN, m: 2048, n: 64, k: 16384, solution: gemm_wgmma_hhs_64_160_16_64_208_16_256_0_1, split: 2, gflops: 151119}
+  - {types: hhs, layout: TN, m: 2048, n: 128, k: 1024, solution: gemm_wgmma_hhs_64_32_16_128_96_16_256_0_2, gflops: 99577}
+  - {types: hhs, layout: TN, m: 2048, n: 128, k: 4096, solution: gemm_wgmma_hhs_64_160_16_64_208_16_256_0_1, split: 2, gflops: 190328}
+  - {types: hhs, layout: TN, m: 2048, n: 128, k: 16384, solution: gemm_wgmma_hhs_64_160_16_64_208_16_256_0_1, split: 2, gflops: 286482}
+  - {types: hhs, layout: TN, m: 2048, n: 256, k: 1024, solution: gemm_wgmma_hhs_64_64_16_64_96_16_256_0_2, gflops: 134323}
+  - {types: hhs, layout: TN, m: 2048, n: 256, k: 4096, solution: gemm_wgmma_hhs_64_160_16_64_208_16_256_0_1, split: 2, gflops: 311600}
+  - {types: hhs, layout: TN, m: 2048, n: 256, k: 16384, solution: gemm_wgmma_hhs_128_256_64_64_192_16_384_0_1, split: 4, gflops: 459831}
+  - {types: hhs, layout: TN, m: 2048, n: 512, k: 1024, solution: gemm_wgmma_hhs_128_256_64_64_192_16_384_0_1, gflops: 319771}
+  - {types: hhs, layout: TN, m: 2048, n: 512, k: 4096, solution: gemm_wgmma_hhs_128_256_64_64_192_16_384_0_1, gflops: 493373}
+  - {types: hhs, layout: TN, m: 2048, n: 512, k: 16384, solution: gemm_wgmma_hhs_128_256_64_64_192_16_384_0_1, split: 2, gflops: 571795}
+  - {types: hhs, layout: TN, m: 2048, n: 2048, k: 64, solution: gemm_wgmma_hhs_128_160_96_64_192_16_384_1_1, gflops: 97500}
+  - {types: hhs, layout: TN, m: 2048, n: 2048, k: 256, solution: gemm_wgmma_hhs_128_160_96_64_192_16_384_1_1, gflops: 283818}
+  - {types: hhs, layout: TN, m: 2048, n: 2048, k: 1024, solution: gemm_wgmma_hhs_128_256_64_64_192_16_384_0_1, gflops: 571390}
+  - {types: hhs, layout: TN, m: 2048, n: 2048, k: 2048, solution: gemm_wgmma_hhs_128_256_64_64_192_16_384_0_1, gflops: 669937}
+  - {types: hhs, layout: TN, m: 2568, n: 2568, k: 2568, traits: [a_straddles, b_straddles], solution: gemm_wgmma_hhs_192_192_128_64_200_8_512_0_1, gflops: 553017}
+  - {types: hhs, layout: TN, m: 3072, n: 3072, k: 3072, solution: gemm_wgmma_hhs_128_256_64_64_192_16_384_0_1, gflops: 650499}
+  - {types: hhs, layout: TN, m: 4096, n: 8, k: 1024, solution: gemm_wgmma_hhs_64_64_16_64_96_16_256_0_2, gflops: 11993}
+  - {types: hhs, layout: TN, m: 4096, n: 8, k: 4096, solution: gemm_wgmma_hhs_64_160_16_64_208_16_256_0_1, gflops: 19050}
+  - {types: hhs, layout: TN, m: 4096, n: 8, k: 16384, solution: gemm_wgmma_hhs_64_64_16_64_96_16_256_0_2, split: 2, gflops: 22620}
+  - {types: hhs, layout: TN, m: 4096, n: 16, k: 1024, solution: gemm_wgmma_hhs_64_64_16_64_96_16_256_0_2, gflops: 23689}
+  - {types: hhs, layout: TN, m: 4096, n: 16, k: 4096, solution: gemm_wgmma_hhs_64_160_16_64_208_16_256_0_1, gflops: 38016}
+  - {types: hhs, layout: TN, m: 4096, n: 16, k: 16384, solution: gemm_wgmma_hhs_64_64_16_64_96_16_256_0_2, split: 2, gflops: 45035}
+  - {types: hhs, layout: TN, m: 4096, n: 32, k: 1024, solution: gemm_wgmma_hhs_64_64_16_64_96_16_256_0_2, gflops: 44133}
+  - {types: hhs, layout: TN, m: 4096, n: 32, k: 4096, solution: gemm_wgmma_hhs_64_160_16_64_208_16_256_0_1, gflops: 72576}
+  - {types: hhs, layout: TN, m: 4096, n: 32, k: 16384, solution: gemm_wgmma_hhs_64_64_16_64_96_16_256_0_2, split: 2, gflops: 88542}
+  - {types: hhs, layout: TN, m: 4096, n: 64, k: 1024, solution: gemm_wgmma_hhs_64_64_16_64_96_16_256_0_2, gflops: 85364}
+  - {types: hhs, layout: TN, m: 4096, n: 64, k: 4096, solution: gemm_wgmma_hhs_64_160_16_64_208_16_256_0_1, gflops: 141645}
+  - {types: hhs, layout: TN, m: 4096, n: 64, k: 16384, solution: gemm_wgmma_hhs_64_160_16_64_208_16_256_0_1, gflops: 177564}
+  - {types: hhs, layout: TN, m: 4096, n: 128, k: 1024, solution: gemm_wgmma_hhs_64_160_16_64_208_16_256_0_1, gflops: 163936}
+  - {types: hhs, layout: TN, m: 4096, n: 128, k: 4096, solution: gemm_wgmma_hhs_64_160_16_64_208_16_256_0_1, gflops: 281501}
+  - {types: hhs, layout: TN, m: 4096, n: 128, k: 16384, solution: gemm_wgmma_hhs_64_160_16_64_208_16_256_0_1, split: 2, gflops: 322162}
+  - {types: hhs, layout: TN, m: 4096, n: 256, k: 1024, solution: gemm_wgmma_hhs_64_160_16_64_208_16_256_0_1, gflops: 294516}
+  - {types: hhs, layout: TN, m: 4096, n: 256, k: 4096, solution: gemm_wgmma_hhs_64_160_16_64_208_16_256_0_1, gflops: 470317}
+  - {types: hhs, layout: TN, m: 4096, n: 256, k: 16384, solution: gemm_wgmma_hhs_128_256_64_64_192_16_384_0_1, split: 2, gflops: 521949}
+  - {types: hhs, layout: TN, m: 4096, n: 512, k: 1024, solution: gemm_wgmma_hhs_128_256_64_64_192_16_384_0_1, gflops: 465032}
+  - {types: hhs, layout: TN, m: 4096, n: 512, k: 4096, solution: gemm_wgmma_hhs_128_256_64_64_192_16_384_0_1, gflops: 663806}
+  - {types: hhs, layout: TN, m: 4096, n: 512, k: 16384, solution: gemm_wgmma_hhs_128_160_96_64_192_16_384_1_1, gflops: 652903}
+  - {types: hhs, layout: TN, m: 4096, n: 4096, k: 64, solution: gemm_wgmma_hhs_128_256_64_64_192_16_384_0_1, gflops: 148688}
+  - {types: hhs, layout: TN, m: 4096, n: 4096, k: 256, solution: gemm_wgmma_hhs_128_160_96_64_192_16_384_1_1, gflops: 427721}
+  - {types: hhs, layout: TN, m: 4096, n: 4096, k: 1024, solution: gemm_wgmma_hhs_192_192_128_64_200_8_512_0_1, gflops: 590162}
+  - {types: hhs, layout: TN, m: 4096, n: 4096, k: 4096, solution: gemm_wgmma_hhs_192_192_128_64_200_8_512_0_1, gflops: 669189}
+  - {types: hhs, layout: TN, m: 5128, n: 5128, k: 5128, traits: [a_straddles, b_straddles], solution: gemm_wgmma_hhs_192_192_128_64_200_8_512_0_1, split: 6, gflops: 626128}
+  - {types: hhs, layout: TN, m: 6144, n: 6144, k: 6144, solution: gemm_wgmma_hhs_128_256_64_64_192_16_384_0_1, gflops: 731022}
+  - {types: hhs, layout: TN, m: 8192, n: 8, k: 1024, solution: gemm_wgmma_hhs_64_32_16_128_96_16_256_0_2, gflops: 16602}
+  - {types: hhs, layout: TN, m: 8192, n: 8, k: 4096, solution: gemm_wgmma_hhs_64_64_16_64_96_16_256_0_2, gflops: 21983}
+  - {types: hhs, layout: TN, m: 8192, n: 8, k: 16384, solution: gemm_wgmma_hhs_64_64_16_64_96_16_256_0_2, gflops: 24490}
+  - {types: hhs, layout: TN, m: 8192, n: 16, k: 1024, solution: gemm_wgmma_hhs_64_32_16_128_96_16_256_0_2, gflops: 31995}
+  - {types: hhs, layout: TN, m: 8192, n: 16, k: 4096, solution: gemm_wgmma_hhs_64_64_16_64_96_16_256_0_2, gflops: 43560}
+  - {types: hhs, layout: TN, m: 8192, n: 16, k: 16384, solution: gemm_wgmma_hhs_64_64_16_64_96_16_256_0_2, gflops: 48730}
+  - {types: hhs, layout: TN, m: 8192, n: 32, k: 1024, solution: gemm_wgmma_hhs_64_32_16_128_96_16_256_0_2, gflops: 64035}
+  - {types: hhs, layout: TN, m: 8192, n: 32, k: 4096, solution: gemm_wgmma_hhs_64_64_16_64_96_16_256_0_2, gflops: 85938}
+  - {types: hhs, layout: TN, m: 8192, n: 32, k: 16384, solution: gemm_wgmma_hhs_64_64_16_64_96_16_256_0_2, gflops: 96470}
+  - {types: hhs, layout: TN, m: 8192, n: 64, k: 1024, solution: gemm_wgmma_hhs_64_64_16_64_96_16_256_0_2, gflops: 124302}
+  - {types: hhs, layout: TN, m: 8192, n: 64, k: 4096, solution: gemm_wgmma_hhs_64_160_16_64_208_16_256_0_1, gflops: 167851}
+  - {types: hhs, layout: TN, m: 8192, n: 64, k: 16384, solution: gemm_wgmma_hhs_64_160_16_64_208_16_256_0_1, gflops: 191406}
+  - {types: hhs, layout: TN, m: 8192, n: 128, k: 1024, solution: gemm_wgmma_hhs_128_256_64_64_192_16_384_0_1, gflops: 226782}
+  - {types: hhs, layout: TN, m: 8192, n: 128, k: 4096, solution: gemm_wgmma_hhs_128_256_64_64_192_16_384_0_1, gflops: 323262}
+  - {types: hhs, layout: TN, m: 8192, n: 128, k: 16384, solution: gemm_wgmma_hhs_128_256_64_64_192_16_384_0_1, gflops: 370017}
+  - {types: hhs, layout: TN, m: 8192, n: 256, k: 1024, solution: gemm_wgmma_hhs_128_256_64_64_192_16_384_0_1, gflops: 398142}
+  - {types: hhs, layout: TN, m: 8192, n: 256, k: 4096, solution: gemm_wgmma_hhs_128_256_64_64_192_16_384_0_1, gflops: 580063}
+  - {types: hhs, layout: TN, m: 8192, n: 256, k: 16384, solution: gemm_wgmma_hhs_128_160_96_64_192_16_384_1_1, gflops: 602307}
+  - {types: hhs, layout: TN, m: 8192, n: 512, k: 1024, solution: gemm_wgmma_hhs_128_256_64_64_192_16_384_0_1, gflops: 543965}
+  - {types: hhs, layout: TN, m: 8192, n: 512, k: 4096, solution: gemm_wgmma_hhs_128_160_96_64_192_16_384_1_1, gflops: 646798}
+  - {types: hhs, layout: TN, m: 8192, n: 512, k: 16384, solution: gemm_wgmma_hhs_128_160_96_64_192_16_384_1_1, gflops: 678523}
+  - {types: hhs, layout: TN, m: 8192, n: 8192, k: 64, solution: gemm_wgmma_hhs_128_160_96_64_192_16_384_1_1, gflops: 163613}
+  - {types: hhs, layout: TN, m: 8192, n: 8192, k: 256, solution: gemm_wgmma_hhs_192_192_128_64_200_8_512_0_1, gflops: 442146}
+  - {types: hhs, layout: TN, m: 8192, n: 8192, k: 1024, solution: gemm_wgmma_hhs_128_160_96_64_192_16_384_1_1, split: 3, gflops: 640688}
+  - {types: hhs, layout: TN, m: 8192, n: 8192, k: 8192, solution: gemm_wgmma_hhs_192_192_128_64_200_8_512_0_1, split: 8, gflops: 663183}
+  - {types: hhs, layout: TN, m: 10248, n: 10248, k: 10248, traits: [a_straddles, b_straddles], solution: gemm_wgmma_hhs_192_192_128_64_200_8_512_0_1, split: 11, gflops: 608354}
+  - {types: hhs, layout: TN, m: 16384, n: 8, k: 1024, solution: gemm_wgmma_hhs_64_32_16_128_96_16_256_0_2, gflops: 19505}
+  - {types: hhs, layout: TN, m: 16384, n: 8, k: 4096, solution: gemm_wgmma_hhs_128_256_64_64_192_16_384_0_1, gflops: 23344}
+  - {types: hhs, layout: TN, m: 16384, n: 8, k: 16384, solution: gemm_wgmma_hhs_64_64_16_64_96_16_256_0_2, gflops: 24887}
+  - {types: hhs, layout: TN, m: 16384, n: 16, k: 1024, solution: gemm_wgmma_hhs_128_256_64_64_192_16_384_0_1, gflops: 38424}
+  - {types: hhs, layout: TN, m: 16384, n: 16, k: 4096, solution: gemm_wgmma_hhs_128_256_64_64_192_16_384_0_1, gflops: 46408}
+  - {types: hhs, layout: TN, m: 16384, n: 16, k: 16384, solution: gemm_wgmma_hhs_64_64_16_64_96_16_256_0_2, gflops: 49497}
+  - {types: hhs, layout: TN, m: 16384, n: 32, k: 1024, solution: gemm_wgmma_hhs_64_64_16_64_96_16_256_0_2, gflops: 75271}
+  - {types: hhs, layout: TN, m: 16384, n: 32, k: 4096, solution: gemm_wgmma_hhs_128_256_64_64_192_16_384_0_1, gflops: 91546}
+  - {types: hhs, layout: TN, m: 16384, n: 32, k: 16384, solution: gemm_wgmma_hhs_64_64_16_64_96_16_256_0_2, gflops: 98204}
+  - {types: hhs, layout: TN, m: 16384, n: 64, k: 1024, solution: gemm_wgmma_hhs_64_160_16_64_208_16_256_0_1, gflops: 145149}
+  - {types: hhs, layout: TN, m: 16384, n: 64, k: 4096, solution: gemm_wgmma_hhs_128_256_64_64_192_16_384_0_1, gflops: 179815}
+  - {types: hhs, layout: TN, m: 16384, n: 64, k: 16384, solution: gemm_wgmma_hhs_64_160_16_64_208_16_256_0_1, gflops: 192793}
+  - {types: hhs, layout: TN, m: 16384, n: 128, k: 1024, solution: gemm_wgmma_hhs_64_160_16_64_208_16_256_0_1, gflops: 267118}
+  - {types: hhs, layout: TN, m: 16384, n: 128, k: 4096, solution: gemm_wgmma_hhs_64_160_16_64_208_16_256_0_1, gflops: 343040}
+  - {types: hhs, layout: TN, m: 16384, n: 128, k: 16384, solution: gemm_wgmma_hhs_64_160_16_64_208_16_256_0_1, gflops: 375831}
+  - {types: hhs, layout: TN, m: 16384, n: 256, k: 1024, solution: gemm_wgmma_hhs_128_160_96_64_192_16_384_1_1, gflops: 469380}
+  - {types: hhs, layout: TN, m: 16384, n: 256, k: 4096, solution: gemm_wgmma_hhs_128_256_64_64_192_16_384_0_1, gflops: 584279}
+  - {types: hhs, layout: TN, m: 16384, n: 256, k: 16384, solution: gemm_wgmma_hhs_128_160_96_64_192_16_384_1_1, gflops: 631574}
+  - {types: hhs, layout: TN, m: 16384, n: 512, k: 1024, solution: gemm_wgmma_hhs_128_256_64_64_192_16_384_0_1, gflops: 612486}
+  - {types: hhs, layout: TN, m: 16384, n: 512, k: 4096, solution: gemm_wgmma_hhs_128_160_96_64_192_16_384_1_1, gflops: 623449}
+  - {types: hhs, layout: TN, m: 16384, n: 512, k: 16384, solution: gemm_wgmma_hhs_128_256_64_64_192_16_384_0_1, gflops: 676556}
+  - {types: sss, layout: NN, m: 64, n: 64, k: 64, solution: gemm_vector_sss_16_16_16_2_2_64_4_1, gflops: 143}
+  - {types: sss, layout: NN, m: 96, n: 96, k: 96, solution: gemm_vector_sss_64_8_32_2_2_128_4_1, gflops: 447}
+  - {types: sss, layout: NN, m: 128, n: 128, k: 128, solution: gemm_vector_sss_16_16_16_2_2_64_4_1, split: 4, gflops: 904}
+  - {types: sss, layout: NN, m: 128, n: 256, k: 128, traits: [reads_c], solution: gemm_dmma_sss_32_32_32_16_16_4_256_0_3, gflops: 1870}
+  - {types: sss, layout: NN, m: 128, n: 2048, k: 128, traits: [reads_c], solution: gemm_dmma_sss_32_32_32_16_16_4_256_0_3, gflops: 12247}
+  - {types: sss, layout: NN, m: 128, n: 16384, k: 128, traits: [reads_c], solution: gemm_dmma_sss_64_64_32_32_32_6_256_0_2, gflops: 29035}
+  - {types: sss, layout: NN, m: 192, n: 192, k: 192, solution: gemm_dmma_sss_32_32_32_16_16_4_256_0_3, gflops: 3157}
+  - {types: sss, layout: NN, m: 256, n: 256, k: 256, solution: gemm_dmma_sss_64_16_32_16_16_6_256_0_3, gflops: 6765}
+  - {types: sss, layout: NN, m: 256, n: 256, k: 256, traits: [reads_c], solution: gemm_dmma_sss_64_16_32_16_16_6_256_0_3, split: 4, gflops: 6196}
+  - {types: sss, layout: NN, m: 256, n: 2048, k: 256, traits: [reads_c], solution: gemm_dmma_sss_64_32_32_32_16_4_256_0_2, gflops: 29589}
+  - {types: sss, layout: NN, m: 256, n: 16384, k: 256, traits: [reads_c], solution: gemm_dmma_sss_128_128_32_64_32_5_384_0_1, gflops: 45213}
+  - {types: sss, layout: NN, m: 384, n: 384, k: 384, solution: gemm_dmma_sss_32_32_32_16_16_4_256_0_3, gflops: 15639}
+  - {types: sss, layout: NN, m: 512, n: 512, k: 512, solution: gemm_dmma_sss_32_32_32_16_16_4_256_0_3, gflops: 30094}
+  - {types: sss, layout: NN, m: 644, n: 644, k: 644, traits: [a_straddles, b_straddles], solution: gemm_dmma_sss_64_32_32_32_16_4_256_0_2, gflops: 31473}
+  - {types: sss, layout: NN, m: 768, n: 768, k: 768, solution: gemm_dmma_sss_64_32_32_32_16_4_256_0_2, split: 8, gflops: 38225}
+  - {types: sss, layout: NN, m: 1024, n: 8, k: 1024, solution: gemm_dmma_sss_64_16_32_16_16_6_256_0_3, split: 8, gflops: 2762}
+  - {types: sss, layout: NN, m: 1024, n: 8, k: 4096, solution: gemm_dmma_sss_64_16_32_16_16_6_256_0_3, split: 8, gflops: 6671}
+  - {types: sss, layout: NN, m: 1024, n: 8, k: 16384, solution: gemm_dmma_sss_64_16_32_16_16_6_256_0_3, split: 8, gflops: 10066}
+  - {types: sss, layout: NN, m: 1024, n: 32, k: 1024, solution: gemm_dmma_sss_32_32_32_16_16_4_256_0_3, split: 8, gflops: 10616}
+  - {types: sss, layout: NN, m: 1024, n: 32, k: 4096, solution: gemm_dmma_sss_32_32_32_16_16_4_256_0_3, split: 8, gflops: 24001}
+  - {types: sss, layout: NN, m: 1024, n: 32, k: 16384, solution: gemm_dmma_sss_32_32_32_16_16_4_256_0_3, split: 12, gflops: 34835}
+  - {types: sss, layout: NN, m: 1024, n: 128, k: 1024, solution: gemm_dmma_sss_64_32_32_32_16_4_256_0_2, split: 4, gflops: 27844}
+  - {types: sss, layout: NN, m: 1024, n: 128, k: 4096, solution: gemm_dmma_sss_128_64_32_32_32_6_384_0_1, split: 8, gflops: 42037}
+  - {types: sss, layout: NN, m: 1024, n: 128, k: 16384, solution: gemm_dmma_sss_128_128_32_64_32_5_384_0_1, split: 16, gflops: 55376}
+  - {types: sss, layout: NN, m: 1024, n: 512, k: 1024, solution: gemm_dmma_sss_64_32_32_32_16_4_256_0_2, gflops: 46521}
+  - {types: sss, layout: NN, m: 1024, n: 512, k: 4096, solution: gemm_dmma_sss_128_128_32_64_32_5_384_0_1, split: 4, gflops: 55926}
+  - {types: sss, layout: NN, m: 1024, n: 512, k: 16384, solution: gemm_dmma_sss_128_128_32_64_32_5_384_0_1, split: 4, gflops: 60504}
+  - {types: sss, layout: NN, m: 1024, n: 1024, k: 64, solution: gemm_dmma_sss_64_64_32_32_32_6_256_0_2, gflops: 22675}
+  - {types: sss, layout: NN, m: 1024, n: 1024, k: 256, solution: gemm_dmma_sss_128_64_32_32_32_6_384_0_1, gflops: 41659}
+  - {types: sss, layout: NN, m: 1024, n: 1024, k: 1024, solution: gemm_dmma_sss_128_64_32_32_32_6_384_0_1, gflops: 52949}
+  - {types: sss, layout: NN, m: 1284, n: 1284, k: 1284, traits: [a_straddles, b_straddles], solution: gemm_dmma_sss_128_128_32_64_32_5_384_0_1, gflops: 45460}
+  - {types: sss, layout: NN, m: 1536, n: 1536, k: 1536, solution: gemm_dmma_sss_128_128_32_64_32_5_384_0_1, split: 10, gflops: 59789}
+  - {types: sss, layout: NN, m: 2048, n: 2048, k: 64, solution: gemm_dmma_sss_128_128_32_64_32_5_384_0_1, gflops: 31556}
+  - {types: sss, layout: NN, m: 2048, n: 2048, k: 256, solution: gemm_dmma_sss_128_128_32_64_32_5_384_0_1, gflops: 52462}
+  - {types: sss, layout: NN, m: 2048, n: 2048, k: 1024, solution: gemm_dmma_sss_128_128_32_64_32_5_384_0_1, gflops: 60003}
+  - {types: sss, layout: NN, m: 2048, n: 2048, k: 2048, solution: gemm_dmma_sss_128_128_32_64_32_5_384_0_1, gflops: 60838}
+  - {types: sss, layout: NN, m: 2564, n: 2564, k: 2564, traits: [a_straddles, b_straddles], solution: gemm_dmma_sss_128_128_32_64_32_5_384_0_1, split: 5, gflops: 54600}
+  - {types: sss, layout: NN, m: 3072, n: 3072, k: 3072, solution: gemm_dmma_sss_128_128_32_64_32_5_384_0_1, split: 5, gflops: 61077}
+  - {types: sss, layout: NN, m: 4096, n: 8, k: 1024, solution: gemm_dmma_sss_64_16_32_16_16_6_256_0_3, split: 4, gflops: 6810}
+  - {types: sss, layout: NN, m: 4096, n: 8, k: 4096, solution: gemm_vector_sss_64_8_32_2_2_128_4_1, split: 8, gflops: 10153}
+  - {types: sss, layout: NN, m: 4096, n: 8, k: 16384, solution: gemm_vector_sss_64_8_32_2_2_128_4_1, split: 8, gflops: 11919}
+  - {types: sss, layout: NN, m: 4096, n: 32, k: 1024, solution: gemm_dmma_sss_32_32_32_16_16_4_256_0_3, split: 3, gflops: 24541}
+  - {types: sss, layout: NN, m: 4096, n: 32, k: 4096, solution: gemm_dmma_sss_32_32_32_16_16_4_256_0_3, split: 3, gflops: 37036}
+  - {types: sss, layout: NN, m: 4096, n: 32, k: 16384, solution: gemm_dmma_sss_64_32_32_32_16_4_256_0_2, split: 4, gflops: 45502}
+  - {types: sss, layout: NN, m: 4096, n: 128, k: 1024, solution: gemm_dmma_sss_64_32_32_32_16_4_256_0_2, gflops: 45832}
+  - {types: sss, layout: NN, m: 4096, n: 128, k: 4096, solution: gemm_dmma_sss_128_128_32_64_32_5_384_0_1, split: 4, gflops: 55548}
+  - {types: sss, layout: NN, m: 4096, n: 128, k: 16384, solution: gemm_dmma_sss_128_128_32_64_32_5_384_0_1, split: 4, gflops: 60501}
+  - {types: sss, layout: NN, m: 4096, n: 512, k: 1024, solution: gemm_dmma_sss_128_128_32_64_32_5_384_0_1, gflops: 57760}
+  - {types: sss, layout: NN, m: 4096, n: 512, k: 4096, solution: gemm_dmma_sss_128_128_32_64_32_5_384_0_1, gflops: 60577}
+  - {types: sss, layout: NN, m: 4096, n: 512, k: 16384, solution: gemm_dmma_sss_128_128_32_64_32_5_384_0_1, gflops: 61131}
+  - {types: sss, layout: NN, m: 4096, n: 4096, k: 64, solution: gemm_dmma_sss_128_128_32_64_32_5_384_0_1, gflops: 37667}
+  - {types: sss, layout: NN, m: 4096, n: 4096, k: 256, solution: gemm_dmma_sss_128_128_32_64_32_5_384_0_1, gflops: 54229}
+  - {types: sss, layout: NN, m: 4096, n: 4096, k: 1024, solution: gemm_dmma_sss_128_128_32_64_32_5_384_0_1, gflops: 60612}
+  - {types: sss, layout: NN, m: 4096, n: 4096, k: 4096, solution: gemm_dmma_sss_128_128_32_64_32_5_384_0_1, split: 5, gflops: 62451}
+  - {types: sss, layout: NN, m: 8192, n: 8192, k: 64, solution: gemm_dmma_sss_128_128_32_64_32_5_384_0_1, gflops: 39660}
+  - {types: sss, layout: NN, m: 8192, n: 8192, k: 256, solution: gemm_dmma_sss_128_128_32_64_32_5_384_0_1, split: 4, gflops: 57140}
+  - {types: sss, layout: NN, m: 8192, n: 8192, k: 1024, solution: gemm_dmma_sss_128_128_32_64_32_5_384_0_1, split: 16, gflops: 61599}
+  - {types: sss, layout: NN, m: 16384, n: 8, k: 1024, solution: gemm_dmma_sss_64_16_32_16_16_6_256_0_3, gflops: 10432}
+  - {types: sss, layout: NN, m: 16384, n: 8, k: 4096, solution: gemm_dmma_sss_64_16_32_16_16_6_256_0_3, gflops: 11838}
+  - {types: sss, layout: NN, m: 16384, n: 8, k: 16384, solution: gemm_dmma_sss_64_32_32_32_16_4_256_0_2, gflops: 12340}
+  - {types: sss, layout: NN, m: 16384, n: 32, k: 1024, solution: gemm_dmma_sss_64_32_32_32_16_4_256_0_2, gflops: 39137}
+  - {types: sss, layout: NN, m: 16384, n: 32, k: 4096, solution: gemm_dmma_sss_64_32_32_32_16_4_256_0_2, gflops: 46597}
+  - {types: sss, layout: NN, m: 16384, n: 32, k: 16384, solution: gemm_dmma_sss_64_32_32_32_16_4_256_0_2, gflops: 45746}
+  - {types: sss, layout: NN, m: 16384, n: 128, k: 1024, solution: gemm_dmma_sss_128_128_32_64_32_5_384_0_1, gflops: 58736}
+  - {types: sss, layout: NN, m: 16384, n: 128, k: 4096, solution: gemm_dmma_sss_128_128_32_64_32_5_384_0_1, gflops: 60545}
+  - {types: sss, layout: NN, m: 16384, n: 128, k: 16384, solution: gemm_dmma_sss_128_128_32_64_32_5_384_0_1, gflops: 62469}
+  - {types: sss, layout: NN, m: 16384, n: 512, k: 1024, solution: gemm_dmma_sss_128_128_32_64_32_5_384_0_1, gflops: 59995}
+  - {types: sss, layout: NN, m: 16384, n: 512, k: 4096, solution: gemm_dmma_sss_128_128_32_64_32_5_384_0_1, gflops: 61218}
+  - {types: sss, layout: NN, m: 512, n: 512, k: 512, batch: 64, solution: gemm_dmma_sss_128_128_32_64_32_5_384_0_1, gflops: 58449}
+  - {types: sss, layout: NN, m: 256, n: 256, k: 256, batch: 256, solution: gemm_dmma_sss_128_128_32_64_32_5_384_0_1, gflops: 53809}
+  - {types: sss, layout: NN, m: 128, n: 128, k: 128, batch: 1024, solution: gemm_dmma_sss_128_128_32_64_32_5_384_0_1, gflops: 44106}
+  - {types: sss, layout: NN, m: 64, n: 64, k: 64, batch: 4096, solution: gemm_dmma_sss_64_32_32_32_16_4_256_0_2, gflops: 28599}
+  - {types: sss, layout: NN, m: 32, n: 32, k: 32, batch: 16384, solution: gemm_dmma_sss_32_32_32_16_16_4_256_0_3, gflops: 13626}
+  - {types: sss, layout: NN, m: 16, n: 16, k: 16, batch: 65536, traits: [a_straddles, b_straddles], solution: gemm_small_sss_4_4_20_128_1, gflops: 7206}
+  - {types: sss, layout: NT, m: 64, n: 64, k: 64, solution: gemm_vector_sss_16_16_16_2_2_64_4_1, gflops: 127}
+  - {types: sss, layout: NT, m: 128, n: 128, k: 128, solution: gemm_vector_sss_64_8_32_2_2_128_4_1, gflops: 968}
+  - {types: sss, layout: NT, m: 256, n: 256, k: 256, solution: gemm_dmma_sss_32_32_32_16_16_4_256_0_3, gflops: 6950}
+  - {types: sss, layout: NT, m: 256, n: 256, k: 1024, traits: [triangular], solution: gemm_dmma_sss_32_32_32_16_16_4_256_0_3, split: 7, gflops: 10353}
+  - {types: sss, layout: NT, m: 512, n: 512, k: 512, solution: gemm_dmma_sss_32_32_32_16_16_4_256_0_3, gflops: 32940}
+  - {types: sss, layout: NT, m: 512, n: 512, k: 1024, traits: [triangular], solution: gemm_dmma_sss_32_32_32_16_16_4_256_0_3, split: 16, gflops: 25432}
+  - {types: sss, layout: NT, m: 1024, n: 1024, k: 64, traits: [reads_c], solution: gemm_dmma_sss_128_64_32_32_32_6_384_0_1, gflops: 15037}
+  - {types: sss, layout: NT, m: 1024, n: 1024, k: 256, traits: [reads_c], solution: gemm_dmma_sss_64_64_32_32_32_6_256_0_2, gflops: 35581}
+  - {types: sss, layout: NT, m: 1024, n: 1024, k: 1024, solution: gemm_dmma_sss_128_64_32_32_32_6_384_0_1, gflops: 54550}
+  - {types: sss, layout: NT, m: 1024, n: 1024, k: 1024, traits: [triangular], solution: gemm_dmma_sss_64_32_32_32_16_4_256_0_2, split: 6, gflops: 40480}
+  - {types: sss, layout: NT, m: 2048, n: 2048, k: 64, traits: [reads_c], solution: gemm_dmma_sss_64_64_32_32_32_6_256_0_2, gflops: 26070}
+  - {types: sss, layout: NT, m: 2048, n: 2048, k: 256, traits: [reads_c], solution: gemm_dmma_sss_64_64_32_32_32_6_256_0_2, gflops: 45184}
+  - {types: sss, layout: NT, m: 2048, n: 2048, k: 1024, traits: [reads_c], solution: gemm_dmma_sss_128_128_32_64_32_5_384_0_1, gflops: 57859}
+  - {types: sss, layout: NT, m: 2048, n: 2048, k: 1024, traits: [triangular], solution: gemm_dmma_sss_64_64_32_32_32_6_256_0_2, gflops: 53879}
+  - {types: sss, layout: NT, m: 2048, n: 2048, k: 2048, solution: gemm_dmma_sss_128_128_32_64_32_5_384_0_1, gflops: 61784}
+  - {types: sss, layout: NT, m: 4096, n: 4096, k: 64, traits: [reads_c], solution: gemm_dmma_sss_128_128_32_64_32_5_384_0_1, gflops: 32063}
+  - {types: sss, layout: NT, m: 4096, n: 4096, k: 256, traits: [reads_c], solution: gemm_dmma_sss_128_128_32_64_32_5_384_0_1, gflops: 51075}
+  - {types: sss, layout: NT, m: 4096, n: 4096, k: 1024, traits: [reads_c], solution: gemm_dmma_sss_128_128_32_64_32_5_384_0_1, gflops: 59736}
+  - {types: sss, layout: NT, m: 4096, n: 4096, k: 1024, traits: [triangular], solution: gemm_dmma_sss_128_128_32_64_32_5_384_0_1, gflops: 60178}
+  - {types: sss, layout: NT, m: 4096, n: 4096, k: 4096, solution: gemm_dmma_sss_128_128_32_64_32_5_384_0_1, split: 5, gflops: 63043}
+  - {types: sss, layout: NT, m: 8192, n: 8192, k: 64, traits: [reads_c], solution: gemm_dmma_sss_128_128_32_64_32_5_384_0_1, gflops: 35695}
+  - {types: sss, layout: NT, m: 8192, n: 8192, k: 256, traits: [reads_c], solution: gemm_dmma_sss_128_128_32_64_32_5_384_0_1, split: 4, gflops: 55809}
+  - {types: sss, layout: NT, m: 8192, n: 8192, k: 1024, traits: [reads_c], solution: gemm_dmma_sss_128_128_32_64_32_5_384_0_1, split: 16, gflops: 62240}
+  - {types: sss, layout: NT, m: 8192, n: 8192, k: 1024, traits: [triangular], solution: gemm_dmma_sss_128_128_32_64_32_5_384_0_1, gflops: 60655}
+  - {types: sss, layout: TN, m: 16, n: 16, k: 8192, solution: gemm_vector_sss_16_16_16_2_2_64_4_1, split: 128, gflops: 573}
+  - {types: sss, layout: TN, m: 16, n: 16, k: 65536, solution: gemm_dmma_sss_32_32_32_16_16_4_256_0_3, split: 256, gflops: 2960}
+  - {types: sss, layout: TN, m: 16, n: 16, k: 524288, solution: gemm_dmma_sss_64_16_32_16_16_6_256_0_3, split: 391, gflops: 7659}
+  - {types: sss, layout: TN, m: 32, n: 32, k: 8192, solution: gemm_dmma_sss_64_16_32_16_16_6_256_0_3, split: 64, gflops: 2232}
+  - {types: sss, layout: TN, m: 32, n: 32, k: 65536, solution: gemm_dmma_sss_32_32_32_16_16_4_256_0_3, split: 256, gflops: 9980}
+  - {types: sss, layout: TN, m: 32, n: 32, k: 65536, traits: [triangular], solution: gemm_dmma_sss_32_32_32_16_16_4_256_0_3, split: 256, gflops: 5853}
+  - {types: sss, layout: TN, m: 32, n: 32, k: 524288, solution: gemm_dmma_sss_32_32_32_16_16_4_256_0_3, split: 261, gflops: 20591}
+  - {types: sss, layout: TN, m: 64, n: 64, k: 8192, solution: gemm_dmma_sss_32_32_32_16_16_4_256_0_3, split: 32, gflops: 8321}
+  - {types: sss, layout: TN, m: 64, n: 64, k: 65536, solution: gemm_dmma_sss_32_32_32_16_16_4_256_0_3, split: 64, gflops: 25351}
+  - {types: sss, layout: TN, m: 64, n: 64, k: 65536, traits: [triangular], solution: gemm_dmma_sss_32_32_32_16_16_4_256_0_3, split: 128, gflops: 15363}
+  - {types: sss, layout: TN, m: 64, n: 64, k: 524288, solution: gemm_dmma_sss_64_32_32_32_16_4_256_0_2, split: 132, gflops: 42797}
+  - {types: sss, layout: TN, m: 128, n: 128, k: 8192, solution: gemm_dmma_sss_128_64_32_32_32_6_384_0_1, split: 64, gflops: 23025}
+  - {types: sss, layout: TN, m: 128, n: 128, k: 65536, solution: gemm_dmma_sss_128_64_32_32_32_6_384_0_1, split: 64, gflops: 49378}
+  - {types: sss, layout: TN, m: 128, n: 128, k: 65536, traits: [triangular], solution: gemm_dmma_sss_32_32_32_16_16_4_256_0_3, split: 39, gflops: 29901}
+  - {types: sss, layout: TN, m: 256, n: 256, k: 1024, traits: [triangular], solution: gemm_dmma_sss_32_32_32_16_16_4_256_0_3, split: 7, gflops: 10011}
+  - {types: sss, layout: TN, m: 256, n: 256, k: 8192, solution: gemm_dmma_sss_128_64_32_32_32_6_384_0_1, split: 16, gflops: 43111}
+  - {types: sss, layout: TN, m: 256, n: 256, k: 65536, solution: gemm_dmma_sss_128_128_32_64_32_5_384_0_1, split: 33, gflops: 58759}
+  - {types: sss, layout: TN, m: 256, n: 256, k: 65536, traits: [triangular], solution: gemm_dmma_sss_64_64_32_32_32_6_256_0_2, split: 26, gflops: 40870}
+  - {types: sss, layout: TN, m: 512, n: 512, k: 1024, traits: [triangular], solution: gemm_dmma_sss_64_32_32_32_16_4_256_0_2, split: 3, gflops: 23153}
+  - {types: sss, layout: TN, m: 512, n: 512, k: 8192, solution: gemm_dmma_sss_128_128_32_64_32_5_384_0_1, split: 8, gflops: 55196}
+  - {types: sss, layout: TN, m: 512, n: 512, k: 65536, solution: gemm_dmma_sss_128_128_32_64_32_5_384_0_1, split: 8, gflops: 60964}
+  - {types: sss, layout: TN, m: 512, n: 512, k: 65536, traits: [triangular], solution: gemm_dmma_sss_128_128_32_64_32_5_384_0_1, split: 13, gflops: 49429}
+  - {types: sss, layout: TN, m: 1024, n: 1024, k: 1024, traits: [triangular], solution: gemm_dmma_sss_64_32_32_32_16_4_256_0_2, split: 6, gflops: 40481}
+  - {types: sss, layout: TN, m: 2048, n: 2048, k: 1024, traits: [triangular], solution: gemm_dmma_sss_64_64_32_32_32_6_256_0_2, gflops: 53833}
+  - {types: sss, layout: TN, m: 4096, n: 4096, k: 1024, traits: [triangular], solution: gemm_dmma_sss_128_128_32_64_32_5_384_0_1, gflops: 59382}
+  - {types: sss, layout: TN, m: 8192, n: 8192, k: 1024, traits: [triangular], solution: gemm_dmma_sss_128_128_32_64_32_5_384_0_1, gflops: 59983}
+  - {types: ddd, layout: NN, m: 64, n: 64, k: 64, solution: gemm_vector_ddd_16_16_16_2_2_64_4_1, gflops: 134}
+  - {types: ddd, layout: NN, m: 96, n: 96, k: 96, solution: gemm_dmma_ddd_32_32_32_16_16_4_256_0_3, gflops: 369}
+  - {types: ddd, layout: NN, m: 128, n: 128, k: 128, solution: gemm_dmma_ddd_32_32_32_16_16_4_256_0_3, gflops: 1020}
+  - {types: ddd, layout: NN, m: 128, n: 256, k: 128, traits: [reads_c], solution: gemm_dmma_ddd_32_32_32_16_16_4_256_0_3, gflops: 1756}
+  - {types: ddd, layout: NN, m: 128, n: 2048, k: 128, traits: [reads_c], solution: gemm_dmma_ddd_64_32_32_32_16_4_256_0_2, gflops: 10307}
+  - {types: ddd, layout: NN, m: 128, n: 16384, k: 128, traits: [reads_c], solution: gemm_dmma_ddd_128_64_32_32_32_3_384_1_1, gflops: 24062}
+  - {types: ddd, layout: NN, m: 192, n: 192, k: 192, solution: gemm_dmma_ddd_32_32_32_16_16_4_256_0_3, gflops: 2917}
+  - {types: ddd, layout: NN, m: 256, n: 256, k: 256, solution: gemm_dmma_ddd_32_32_32_16_16_4_256_0_3, gflops: 6876}
+  - {types: ddd, layout: NN, m: 256, n: 256, k: 256, traits: [reads_c], solution: gemm_dmma_ddd_32_32_32_16_16_4_256_0_3, gflops: 6328}
+  - {types: ddd, layout: NN, m: 256, n: 2048, k: 256, traits: [reads_c], solution: gemm_dmma_ddd_64_32_32_32_16_4_256_0_2, gflops: 24368}
+  - {types: ddd, layout: NN, m: 256, n: 16384, k: 256, traits: [reads_c], solution: gemm_dmma_ddd_128_64_32_32_32_3_384_1_1, gflops: 43213}
+  - {types: ddd, layout: NN, m: 384, n: 384, k: 384, solution: gemm_dmma_ddd_32_32_32_16_16_4_256_0_3, gflops: 16108}
+  - {types: ddd, layout: NN, m: 512, n: 512, k: 512, solution: gemm_dmma_ddd_32_32_32_16_16_4_256_0_3, gflops: 31505}
+  - {types: ddd, layout: NN, m: 642, n: 642, k: 642, traits: [a_straddles, b_straddles], solution: gemm_dmma_ddd_64_64_16_32_32_6_256_0_2, gflops: 27983}
+  - {types: ddd, layout: NN, m: 768, n: 768, k: 768, solution: gemm_dmma_ddd_64_64_16_32_32_6_256_0_2, split: 8, gflops: 41347}
+  - {types: ddd, layout: NN, m: 1024, n: 8, k: 1024, solution: gemm_dmma_ddd_32_32_32_16_16_4_256_0_3, split: 4, gflops: 2367}
+  - {types: ddd, layout: NN, m: 1024, n: 8, k: 4096, solution: gemm_dmma_ddd_64_16_16_16_16_7_256_0_3, split: 6, gflops: 4246}
+  - {types: ddd, layout: NN, m: 1024, n: 8, k: 16384, solution: gemm_dmma_ddd_64_16_16_16_16_7_256_0_3, split: 6, gflops: 5595}
+  - {types: ddd, layout: NN, m: 1024, n: 32, k: 1024, solution: gemm_dmma_ddd_32_32_32_16_16_4_256_0_3, split: 4, gflops: 9127}
+  - {types: ddd, layout: NN, m: 1024, n: 32, k: 4096, solution: gemm_dmma_ddd_32_32_32_16_16_4_256_0_3, split: 4, gflops: 16422}
+  - {types: ddd, layout: NN, m: 1024, n: 32, k: 16384, solution: gemm_dmma_ddd_32_32_32_16_16_4_256_0_3, split: 4, gflops: 21621}
+  - {types: ddd, layout: NN, m: 1024, n: 128, k: 1024, solution: gemm_dmma_ddd_32_32_32_16_16_4_256_0_3, split: 2, gflops: 24566}
+  - {types: ddd, layout: NN, m: 1024, n: 128, k: 4096, solution: gemm_dmma_ddd_128_64_32_32_32_4_384_0_1, split: 8, gflops: 40476}
+  - {types: ddd, layout: NN, m: 1024, n: 128, k: 16384, solution: gemm_dmma_ddd_128_64_32_32_32_4_384_0_1, split: 8, gflops: 48711}
+  - {types: ddd, layout: NN, m: 1024, n: 512, k: 1024, solution: gemm_dmma_ddd_64_32_32_32_16_4_256_0_2, gflops: 42796}
+  - {types: ddd, layout: NN, m: 1024, n: 512, k: 4096, solution: gemm_dmma_ddd_128_64_32_32_32_4_384_0_1, split: 2, gflops: 50571}
+  - {types: ddd, layout: NN, m: 1024, n: 512, k: 16384, solution: gemm_dmma_ddd_128_128_32_64_32_3_384_0_1, split: 4, gflops: 54729}
+  - {types: ddd, layout: NN, m: 1024, n: 1024, k: 64, solution: gemm_dmma_ddd_64_32_32_32_16_4_256_0_2, gflops: 19359}
+  - {types: ddd, layout: NN, m: 1024, n: 1024, k: 256, solution: gemm_dmma_ddd_64_64_16_32_32_6_256_0_2, gflops: 39812}
+  - {types: ddd, layout: NN, m: 1024, n: 1024, k: 1024, solution: gemm_dmma_ddd_128_64_32_32_32_3_384_1_1, gflops: 50898}
+  - {types: ddd, layout: NN, m: 1282, n: 1282, k: 1282, traits: [a_straddles, b_straddles], solution: gemm_dmma_ddd_128_96_16_32_48_4_384_1_1, split: 6, gflops: 44097}
+  - {types: ddd, layout: NN, m: 1536, n: 1536, k: 1536, solution: gemm_dmma_ddd_128_128_32_64_32_3_384_0_1, split: 10, gflops: 54150}
+  - {types: ddd, layout: NN, m: 2048, n: 2048, k: 64, solution: gemm_dmma_ddd_128_64_32_32_32_3_384_1_1, gflops: 31908}
+  - {types: ddd, layout: NN, m: 2048, n: 2048, k: 256, solution: gemm_dmma_ddd_128_64_32_32_32_3_384_1_1, gflops: 48175}
+  - {types: ddd, layout: NN, m: 2048, n: 2048, k: 1024, solution: gemm_dmma_ddd_128_128_32_64_32_3_384_0_1, gflops: 54735}
+  - {types: ddd, layout: NN, m: 2048, n: 2048, k: 2048, solution: gemm_dmma_ddd_128_128_16_64_32_3_384_1_1, gflops: 53267}
+  - {types: ddd, layout: NN, m: 2562, n: 2562, k: 2562, traits: [a_straddles, b_straddles], solution: gemm_dmma_ddd_128_96_16_32_48_4_384_1_1, split: 3, gflops: 50850}
+  - {types: ddd, layout: NN, m: 3072, n: 3072, k: 3072, solution: gemm_dmma_ddd_128_128_32_64_32_3_384_0_1, split: 5, gflops: 57645}
+  - {types: ddd, layout: NN, m: 4096, n: 8, k: 1024, solution: gemm_dmma_ddd_32_32_32_16_16_4_256_0_3, gflops: 4636}
+  - {types: ddd, layout: NN, m: 4096, n: 8, k: 4096, solution: gemm_dmma_ddd_64_16_16_16_16_7_256_0_3, split: 2, gflops: 5655}
+  - {types: ddd, layout: NN, m: 4096, n: 8, k: 16384, solution: gemm_dmma_ddd_64_16_16_16_16_7_256_0_3, split: 4, gflops: 6122}
+  - {types: ddd, layout: NN, m: 4096, n: 32, k: 1024, solution: gemm_dmma_ddd_32_32_32_16_16_4_256_0_3, gflops: 17512}
+  - {types: ddd, layout: NN, m: 4096, n: 32, k: 4096, solution: gemm_dmma_ddd_32_32_32_16_16_4_256_0_3, split: 2, gflops: 21851}
+  - {types: ddd, layout: NN, m: 4096, n: 32, k: 16384, solution: gemm_dmma_ddd_32_32_32_16_16_4_256_0_3, split: 2, gflops: 24001}
+  - {types: ddd, layout: NN, m: 4096, n: 128, k: 1024, solution: gemm_dmma_ddd_64_32_32_32_16_4_256_0_2, gflops: 41609}
+  - {types: ddd, layout: NN, m: 4096, n: 128, k: 4096, solution: gemm_dmma_ddd_128_64_32_32_32_4_384_0_1, split: 2, gflops: 48642}
+  - {types: ddd, layout: NN, m: 4096, n: 128, k: 16384, solution: gemm_dmma_ddd_128_128_16_64_32_3_384_1_1, split: 4, gflops: 52546}
+  - {types: ddd, layout: NN, m: 4096, n: 512, k: 1024, solution: gemm_dmma_ddd_128_128_32_64_32_3_384_0_1, gflops: 53378}
+  - {types: ddd, layout: NN, m: 4096, n: 512, k: 4096, solution: gemm_dmma_ddd_128_128_32_64_32_3_384_0_1, gflops: 57554}
+  - {types: ddd, layout: NN, m: 4096, n: 512, k: 16384, solution: gemm_dmma_ddd_128_128_32_64_32_3_384_0_1, gflops: 56201}
+  - {types: ddd, layout: NN, m: 4096, n: 4096, k: 64, solution: gemm_dmma_ddd_128_64_32_32_32_3_384_1_1, gflops: 37250}
+  - {types: ddd, layout: NN, m: 4096, n: 4096, k: 256, solution: gemm_dmma_ddd_128_64_32_32_32_3_384_1_1, gflops: 52033}
+  - {types: ddd, layout: NN, m: 4096, n: 4096, k: 1024, solution: gemm_dmma_ddd_128_128_32_64_32_3_384_0_1, gflops: 55996}
+  - {types: ddd, layout: NN, m: 4096, n: 4096, k: 4096, solution: gemm_dmma_ddd_128_128_32_64_32_3_384_0_1, split: 5, gflops: 57617}
+  - {types: ddd, layout: NN, m: 8192, n: 8192, k: 64, solution: gemm_dmma_ddd_128_64_32_32_32_3_384_1_1, gflops: 40263}
+  - {types: ddd, layout: NN, m: 8192, n: 8192, k: 256, solution: gemm_dmma_ddd_128_128_16_64_32_3_384_1_1, split: 8, gflops: 53219}
+  - {types: ddd, layout: NN, m: 8192, n: 8192, k: 1024, solution: gemm_dmma_ddd_128_128_32_64_32_3_384_0_1, split: 16, gflops: 57050}
+  - {types: ddd, layout: NN, m: 16384, n: 8, k: 1024, solution: gemm_dmma_ddd_64_16_16_16_16_7_256_0_3, gflops: 5845}
+  - {types: ddd, layout: NN, m: 16384, n: 8, k: 4096, solution: gemm_dmma_ddd_64_16_16_16_16_7_256_0_3, gflops: 6170}
+  - {types: ddd, layout: NN, m: 16384, n: 32, k: 1024, solution: gemm_dmma_ddd_64_32_32_32_16_4_256_0_2, gflops: 21746}
+  - {types: ddd, layout: NN, m: 16384, n: 32, k: 4096, solution: gemm_dmma_ddd_128_64_32_32_32_3_384_1_1, gflops: 24011}
+  - {types: ddd, layout: NN, m: 16384, n: 128, k: 1024, solution: gemm_dmma_ddd_128_128_32_64_32_3_384_0_1, gflops: 50296}
+  - {types: ddd, layout: NN, m: 16384, n: 128, k: 4096, solution: gemm_dmma_ddd_128_128_32_64_32_3_384_0_1, gflops: 54024}
+  - {types: ddd, layout: NN, m: 16384, n: 512, k: 1024, solution: gemm_dmma_ddd_128_128_32_64_32_3_384_0_1, gflops: 55190}
+  - {types: ddd, layout: NN, m: 16384, n: 512, k: 4096, solution: gemm_dmma_ddd_128_128_32_64_32_3_384_0_1, gflops: 57536}
+  - {types: ddd, layout: NN, m: 512, n: 512, k: 512, batch: 64, solution: gemm_dmma_ddd_128_128_32_64_32_3_384_0_1, gflops: 52417}
+  - {types: ddd, layout: NN, m: 256, n: 256, k: 256, batch: 256, solution: gemm_dmma_ddd_128_64_32_32_32_3_384_1_1, gflops: 46827}
+  - {types: ddd, layout: NN, m: 128, n: 128, k: 128, batch: 1024, solution: gemm_dmma_ddd_128_128_32_64_32_3_384_0_1, gflops: 29532}
+  - {types: ddd, layout: NN, m: 64, n: 64, k: 64, batch: 4096, solution: gemm_dmma_ddd_128_96_16_32_48_4_384_1_1, gflops: 14912}
+  - {types: ddd, layout: NN, m: 32, n: 32, k: 32, batch: 16384, solution: gemm_dmma_ddd_32_32_32_16_16_4_256_0_3, gflops: 7411}
+  - {types: ddd, layout: NN, m: 16, n: 16, k: 16, batch: 65536, solution: gemm_small_ddd_2_4_26_128_8, gflops: 3884}
+  - {types: ddd, layout: NT, m: 64, n: 64, k: 64, solution: gemm_vector_ddd_16_16_16_2_2_64_4_1, gflops: 125}
+  - {types: ddd, layout: NT, m: 128, n: 128, k: 128, solution: gemm_dmma_ddd_64_32_32_32_16_4_256_0_2, gflops: 950}
+  - {types: ddd, layout: NT, m: 256, n: 256, k: 256, solution: gemm_dmma_ddd_32_32_32_16_16_4_256_0_3, gflops: 6232}
+  - {types: ddd, layout: NT, m: 256, n: 256, k: 1024, traits: [triangular], solution: gemm_dmma_ddd_32_32_32_16_16_4_256_0_3, split: 3, gflops: 9022}
+  - {types: ddd, layout: NT, m: 512, n: 512, k: 512, solution: gemm_dmma_ddd_32_32_32_16_16_4_256_0_3, gflops: 29529}
+  - {types: ddd, layout: NT, m: 512, n: 512, k: 1024, traits: [triangular], solution: gemm_dmma_ddd_32_32_32_16_16_4_256_0_3, split: 16, gflops: 21878}
+  - {types: ddd, layout: NT, m: 1024, n: 1024, k: 64, traits: [reads_c], solution: gemm_dmma_ddd_128_64_32_32_32_3_384_1_1, gflops: 13155}
+  - {types: ddd, layout: NT, m: 1024, n: 1024, k: 256, traits: [reads_c], solution: gemm_dmma_ddd_128_64_32_32_32_3_384_1_1, gflops: 34097}
+  - {types: ddd, layout: NT, m: 1024, n: 1024, k: 1024, solution: gemm_dmma_ddd_128_64_32_32_32_4_384_0_1, gflops: 50131}
+  - {types: ddd, layout: NT, m: 1024, n: 1024, k: 1024, traits: [triangular], solution: gemm_dmma_ddd_64_32_32_32_16_4_256_0_2, split: 4, gflops: 39124}
+  - {types: ddd, layout: NT, m: 2048, n: 2048, k: 64, traits: [reads_c], solution: gemm_dmma_ddd_64_64_16_32_32_6_256_0_2, gflops: 17693}
+  - {types: ddd, layout: NT, m: 2048, n: 2048, k: 256, traits: [reads_c], solution: gemm_dmma_ddd_128_64_32_32_32_3_384_1_1, gflops: 44781}
+  - {types: ddd, layout: NT, m: 2048, n: 2048, k: 1024, traits: [reads_c], solution: gemm_dmma_ddd_128_64_32_32_32_3_384_1_1, gflops: 53820}
+  - {types: ddd, layout: NT, m: 2048, n: 2048, k: 1024, traits: [triangular], solution: gemm_dmma_ddd_128_64_32_32_32_3_384_1_1, split: 16, gflops: 48375}
+  - {types: ddd, layout: NT, m: 2048, n: 2048, k: 2048, solution: gemm_dmma_ddd_128_128_16_64_32_3_384_1_1, gflops: 57885}
+  - {types: ddd, layout: NT, m: 4096, n: 4096, k: 64, traits: [reads_c], solution: gemm_dmma_ddd_64_32_32_32_16_4_256_0_2, gflops: 20569}
+  - {types: ddd, layout: NT, m: 4096, n: 4096, k: 256, traits: [reads_c], solution: gemm_dmma_ddd_128_64_32_32_32_3_384_1_1, gflops: 45937}
+  - {types: ddd, layout: NT, m: 4096, n: 4096, k: 1024, traits: [reads_c], solution: gemm_dmma_ddd_128_128_16_64_32_3_384_1_1, gflops: 54535}
+  - {types: ddd, layout: NT, m: 4096, n: 4096, k: 1024, traits: [triangular], solution: gemm_dmma_ddd_128_128_32_64_32_3_384_0_1, gflops: 56607}
+  - {types: ddd, layout: NT, m: 4096, n: 4096, k: 4096, solution: gemm_dmma_ddd_128_128_32_64_32_3_384_0_1, split: 5, gflops: 57963}
+  - {types: ddd, layout: NT, m: 8192, n: 8192, k: 64, traits: [reads_c], solution: gemm_dmma_ddd_128_64_32_32_32_3_384_1_1, gflops: 21625}
+  - {types: ddd, layout: NT, m: 8192, n: 8192, k: 256, traits: [reads_c], solution: gemm_dmma_ddd_128_128_16_64_32_3_384_1_1, split: 4, gflops: 48756}
+  - {types: ddd, layout: NT, m: 8192, n: 8192, k: 1024, traits: [reads_c], solution: gemm_dmma_ddd_128_128_16_64_32_3_384_1_1, split: 6, gflops: 56372}
+  - {types: ddd, layout: NT, m: 8192, n: 8192, k: 1024, traits: [triangular], solution: gemm_dmma_ddd_128_128_32_64_32_3_384_0_1, gflops: 56349}
+  - {types: ddd, layout: TN, m: 16, n: 16, k: 8192, solution: gemm_vector_ddd_16_16_16_2_2_64_4_1, split: 128, gflops: 531}
+  - {types: ddd, layout: TN, m: 16, n: 16, k: 65536, solution: gemm_dmma_ddd_32_32_32_16_16_4_256_0_3, split: 128, gflops: 2273}
+  - {types: ddd, layout: TN, m: 16, n: 16, k: 524288, solution: gemm_dmma_ddd_32_32_32_16_16_4_256_0_3, split: 261, gflops: 4906}
+  - {types: ddd, layout: TN, m: 32, n: 32, k: 8192, solution: gemm_dmma_ddd_64_64_16_32_32_6_256_0_2, split: 128, gflops: 2016}
+  - {types: ddd, layout: TN, m: 32, n: 32, k: 65536, solution: gemm_dmma_ddd_32_32_32_16_16_4_256_0_3, split: 128, gflops: 6739}
+  - {types: ddd, layout: TN, m: 32, n: 32, k: 65536, traits: [triangular], solution: gemm_dmma_ddd_32_32_32_16_16_4_256_0_3, split: 128, gflops: 4467}
+  - {types: ddd, layout: TN, m: 32, n: 32, k: 524288, solution: gemm_dmma_ddd_32_32_32_16_16_4_256_0_3, split: 132, gflops: 11225}
+  - {types: ddd, layout: TN, m: 64, n: 64, k: 8192, solution: gemm_dmma_ddd_64_64_16_32_32_6_256_0_2, split: 64, gflops: 7143}
+  - {types: ddd, layout: TN, m: 64, n: 64, k: 65536, solution: gemm_dmma_ddd_64_64_16_32_32_6_256_0_2, split: 128, gflops: 16863}
+  - {types: ddd, layout: TN, m: 64, n: 64, k: 65536, traits: [triangular], solution: gemm_dmma_ddd_64_64_16_32_32_6_256_0_2, split: 128, gflops: 12541}
+  - {types: ddd, layout: TN, m: 64, n: 64, k: 524288, solution: gemm_dmma_ddd_64_64_16_32_32_6_256_0_2, split: 132, gflops: 23440}
+  - {types: ddd, layout: TN, m: 128, n: 128, k: 8192, solution: gemm_dmma_ddd_64_64_16_32_32_6_256_0_2, split: 32, gflops: 20077}
+  - {types: ddd, layout: TN, m: 128, n: 128, k: 65536, solution: gemm_dmma_ddd_128_64_32_32_32_3_384_1_1, split: 64, gflops: 37644}
+  - {types: ddd, layout: TN, m: 128, n: 128, k: 65536, traits: [triangular], solution: gemm_dmma_ddd_64_64_16_32_32_6_256_0_2, split: 88, gflops: 27883}
+  - {types: ddd, layout: TN, m: 256, n: 256, k: 1024, traits: [triangular], solution: gemm_dmma_ddd_32_32_32_16_16_4_256_0_3, split: 3, gflops: 8895}
+  - {types: ddd, layout: TN, m: 256, n: 256, k: 8192, solution: gemm_dmma_ddd_128_64_32_32_32_4_384_0_1, split: 16, gflops: 39917}
+  - {types: ddd, layout: TN, m: 256, n: 256, k: 65536, solution: gemm_dmma_ddd_128_128_16_64_32_3_384_1_1, split: 33, gflops: 50853}
+  - {types: ddd, layout: TN, m: 256, n: 256, k: 65536, traits: [triangular], solution: gemm_dmma_ddd_64_64_16_32_32_6_256_0_2, split: 26, gflops: 36396}
+  - {types: ddd, layout: TN, m: 512, n: 512, k: 1024, traits: [triangular], solution: gemm_dmma_ddd_32_32_32_16_16_4_256_0_3, split: 16, gflops: 21799}
+  - {types: ddd, layout: TN, m: 512, n: 512, k: 8192, solution: gemm_dmma_ddd_128_128_16_64_32_3_384_1_1, split: 8, gflops: 51018}
+  - {types: ddd, layout: TN, m: 512, n: 512, k: 65536, solution: gemm_dmma_ddd_128_128_32_64_32_3_384_0_1, split: 8, gflops: 55263}
+  - {types: ddd, layout: TN, m: 512, n: 512, k: 65536, traits: [triangular], solution: gemm_dmma_ddd_128_128_32_64_32_3_384_0_1, split: 13, gflops: 47546}
+  - {types: ddd, layout: TN, m: 1024, n: 1024, k: 1024, traits: [triangular], solution: gemm_dmma_ddd_32_32_32_16_16_4_256_0_3, split: 3, gflops: 36362}
+  - {types: ddd, layout: TN, m: 2048, n: 2048, k: 1024, traits: [triangular], solution: gemm_dmma_ddd_128_64_32_32_32_3_384_1_1, split: 16, gflops: 48182}
+  - {types: ddd, layout: TN, m: 4096, n: 4096, k: 1024, traits: [triangular], solution: gemm_dmma_ddd_128_128_16_64_32_3_384_1_1, gflops: 55017}
+  - {types: ddd, layout: TN, m: 8192, n: 8192, k: 1024, traits: [triangular], solution: gemm_dmma_ddd_128_128_16_64_32_3_384_1_1, gflops: 55018}
+  - {types: ccc, layout: NN, m: 64, n: 64, k: 64, solution: gemm_vector_ccc_16_16_16_2_2_64_4_1, gflops: 501}
+  - {types: ccc, layout: NN, m: 96, n: 96, k: 96, solution: gemm_vector_ccc_16_16_16_2_2_64_4_1, split: 3, gflops: 1488}
+  - {types: ccc, layout: NN, m: 128, n: 128, k: 128, solution: gemm_vector_ccc_16_16_16_2_2_64_4_1, split: 4, gflops: 3518}
+  - {types: ccc, layout: NN, m: 192, n: 192, k: 192, solution: gemm_dmma_ccc_32_32_16_16_16_4_256_0_3, split: 6, gflops: 8536}
+  - {types: ccc, layout: NN, m: 256, n: 256, k: 256, solution: gemm_dmma_ccc_32_32_16_16_16_4_256_0_3, split: 4, gflops: 18189}
+  - {types: ccc, layout: NN, m: 384, n: 384, k: 384, solution: gemm_dmma_ccc_64_32_16_16_32_4_256_0_2, split: 3, gflops: 30622}
+  - {types: ccc, layout: NN, m: 512, n: 512, k: 512, solution: gemm_dmma_ccc_64_32_16_16_32_4_256_0_2, split: 2, gflops: 44758}
+  - {types: ccc, layout: NN, m: 642, n: 642, k: 642, traits: [a_straddles, b_straddles], solution: gemm_dmma_ccc_32_32_16_16_16_4_256_0_3, split: 4, gflops: 42271}
+  - {types: ccc, layout: NN, m: 768, n: 768, k: 768, solution: gemm_dmma_ccc_64_32_16_16_32_4_256_0_2, split: 10, gflops: 50517}
+  - {types: ccc, layout: NN, m: 1024, n: 1024, k: 1024, solution: gemm_dmma_ccc_128_64_16_32_32_4_384_0_1, gflops: 56372}
+  - {types: ccc, layout: NN, m: 1282, n: 1282, k: 1282, traits: [a_straddles, b_straddles], solution: gemm_dmma_ccc_64_32_16_16_32_4_256_0_2, split: 5, gflops: 52056}
+  - {types: ccc, layout: NN, m: 1536, n: 1536, k: 1536, solution: gemm_dmma_ccc_128_64_16_32_32_4_384_0_1, split: 5, gflops: 58453}
+  - {types: ccc, layout: NN, m: 2048, n: 2048, k: 2048, solution: gemm_dmma_ccc_128_64_16_32_32_4_384_0_1, gflops: 57620}
+  - {types: ccc, layout: NN, m: 2562, n: 2562, k: 2562, traits: [a_straddles, b_straddles], solution: gemm_dmma_ccc_64_32_16_16_32_4_256_0_2, split: 3, gflops: 55411}
+  - {types: ccc, layout: NN, m: 3072, n: 3072, k: 3072, solution: gemm_dmma_ccc_128_64_16_32_32_4_384_0_1, split: 4, gflops: 59648}
+  - {types: ccc, layout: NT, m: 64, n: 64, k: 64, solution: gemm_vector_ccc_16_16_16_2_2_64_4_1, gflops: 502}
+  - {types: ccc, layout: NT, m: 128, n: 128, k: 128, solution: gemm_vector_ccc_16_16_16_2_2_64_4_1, split: 4, gflops: 3218}
+  - {types: ccc, layout: NT, m: 256, n: 256, k: 256, solution: gemm_dmma_ccc_32_32_16_16_16_4_256_0_3, split: 4, gflops: 18481}
+  - {types: ccc, layout: NT, m: 512, n: 512, k: 512, solution: gemm_dmma_ccc_32_32_16_16_16_4_256_0_3, gflops: 45130}
+  - {types: ccc, layout: NT, m: 1024, n: 1024, k: 1024, solution: gemm_dmma_ccc_128_64_16_32_32_4_384_0_1, gflops: 57151}
+  - {types: ccc, layout: NT, m: 2048, n: 2048, k: 2048, solution: gemm_dmma_ccc_128_64_16_32_32_4_384_0_1, gflops: 58897}
+  - {types: zzz, layout: NN, m: 64, n: 64, k: 64, solution: gemm_vector_zzz_16_16_16_2_2_64_4_1, gflops: 440}
+  - {types: zzz, layout: NN, m: 96, n: 96, k: 96, solution: gemm_vector_zzz_16_16_16_2_2_64_4_1, split: 3, gflops: 1364}
+  - {types: zzz, layout: NN, m: 128, n: 128, k: 128, solution: gemm_vector_zzz_16_16_16_2_2_64_4_1, split: 4, gflops: 3039}
+  - {types: zzz, layout: NN, m: 192, n: 192, k: 192, solution: gemm_dmma_zzz_32_32_16_16_16_4_256_0_3, split: 3, gflops: 7611}
+  - {types: zzz, layout: NN, m: 256, n: 256, k: 256, solution: gemm_dmma_zzz_32_32_16_16_16_4_256_0_3, split: 2, gflops: 16017}
+  - {types: zzz, layout: NN, m: 384, n: 384, k: 384, solution: gemm_dmma_zzz_32_32_16_16_16_4_256_0_3, split: 8, gflops: 30971}
+  - {types: zzz, layout: NN, m: 512, n: 512, k: 512, solution: gemm_dmma_zzz_32_32_16_16_16_4_256_0_3, gflops: 41498}
+  - {types: zzz, layout: NN, m: 641, n: 641, k: 641, traits: [a_straddles, b_straddles], solution: gemm_dmma_zzz_64_32_16_16_32_4_256_0_2, gflops: 37318}
+  - {types: zzz, layout: NN, m: 768, n: 768, k: 768, solution: gemm_dmma_zzz_64_64_32_16_32_3_384_0_1, split: 8, gflops: 49724}
+  - {types: zzz, layout: NN, m: 1024, n: 1024, k: 1024, solution: gemm_dmma_zzz_128_64_16_32_32_4_384_0_1, gflops: 54946}
+  - {types: zzz, layout: NN, m: 1281, n: 1281, k: 1281, traits: [a_straddles, b_straddles], solution: gemm_dmma_zzz_64_96_16_16_48_5_384_0_1, split: 4, gflops: 50482}
+  - {types: zzz, layout: NN, m: 1536, n: 1536, k: 1536, solution: gemm_dmma_zzz_64_96_16_16_48_5_384_0_1, gflops: 56988}
+  - {types: zzz, layout: NN, m: 2048, n: 2048, k: 2048, solution: gemm_dmma_zzz_64_96_16_16_48_5_384_0_1, split: 3, gflops: 57317}
+  - {types: zzz, layout: NN, m: 2561, n: 2561, k: 2561, traits: [a_straddles, b_straddles], solution: gemm_dmma_zzz_64_96_16_16_48_5_384_0_1, split: 5, gflops: 54601}
+  - {types: zzz, layout: NN, m: 3072, n: 3072, k: 3072, solution: gemm_dmma_zzz_64_96_16_16_48_5_384_0_1, split: 3, gflops: 58856}
+  - {types: zzz, layout: NT, m: 64, n: 64, k: 64, solution: gemm_vector_zzz_16_16_16_2_2_64_4_1, gflops: 444}
+  - {types: zzz, layout: NT, m: 128, n: 128, k: 128, solution: gemm_vector_zzz_16_16_16_2_2_64_4_1, split: 4, gflops: 3080}
+  - {types: zzz, layout: NT, m: 256, n: 256, k: 256, solution: gemm_dmma_zzz_32_32_16_16_16_4_256_0_3, split: 2, gflops: 16175}
+  - {types: zzz, layout: NT, m: 512, n: 512, k: 512, solution: gemm_dmma_zzz_32_32_16_16_16_4_256_0_3, gflops: 43112}
+  - {types: zzz, layout: NT, m: 1024, n: 1024, k: 1024, solution: gemm_dmma_zzz_64_96_16_16_48_5_384_0_1, split: 3, gflops: 55400}
+  - {types: zzz, layout: NT, m: 2048, n: 2048, k: 2048, solution: gemm_dmma_zzz_64_96_16_16_48_5_384_0_1, split: 3, gflops: 57075}
+  - {types: qii, layout: NN, m: 512, n: 512, k: 512, batch: 64, solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_1, gflops: 323186}
+  - {types: qii, layout: NN, m: 256, n: 256, k: 256, batch: 256, solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_1, gflops: 178754}
+  - {types: qii, layout: NN, m: 128, n: 128, k: 128, batch: 1024, solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_1, gflops: 94683}
+  - {types: qii, layout: NN, m: 64, n: 64, k: 64, batch: 4096, traits: [a_straddles, b_straddles], solution: gemm_wgmma_qii_TN_64_64_16_128_96_16_256_0_2, gflops: 26427}
+  - {types: qii, layout: NN, m: 32, n: 32, k: 32, batch: 16384, traits: [a_straddles, b_straddles], solution: gemm_wgmma_qii_TN_64_64_16_128_96_16_256_0_2, gflops: 5327}
+  - {types: qii, layout: NN, m: 16, n: 16, k: 16, batch: 65536, traits: [a_straddles, b_straddles], solution: gemm_vector_qii_64_64_16_4_4_256_4_1, gflops: 804}
+  - {types: qii, layout: NT, m: 64, n: 64, k: 64, traits: [a_straddles, b_straddles], solution: gemm_vector_qii_64_64_16_4_4_256_4_1, gflops: 103}
+  - {types: qii, layout: NT, m: 128, n: 128, k: 128, solution: gemm_vector_qii_64_64_16_4_4_256_4_1, split: 4, gflops: 773}
+  - {types: qii, layout: NT, m: 256, n: 256, k: 256, solution: gemm_vector_qii_64_64_16_4_4_256_4_1, split: 8, gflops: 5370}
+  - {types: qii, layout: NT, m: 512, n: 512, k: 512, solution: gemm_wgmma_qii_TN_64_64_16_128_96_16_256_0_2, gflops: 31855}
+  - {types: qii, layout: NT, m: 1024, n: 1024, k: 64, traits: [reads_c], solution: gemm_vector_qii_64_64_16_4_4_256_4_1, gflops: 12842}
+  - {types: qii, layout: NT, m: 1024, n: 1024, k: 256, traits: [reads_c], solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_1, gflops: 48407}
+  - {types: qii, layout: NT, m: 1024, n: 1024, k: 1024, solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_1, gflops: 195285}
+  - {types: qii, layout: NT, m: 2048, n: 2048, k: 64, traits: [reads_c], solution: gemm_wgmma_qii_TN_128_128_96_128_192_16_384_1_1, gflops: 22148}
+  - {types: qii, layout: NT, m: 2048, n: 2048, k: 256, traits: [reads_c], solution: gemm_wgmma_qii_TN_128_128_96_128_192_16_384_1_1, gflops: 90449}
+  - {types: qii, layout: NT, m: 2048, n: 2048, k: 1024, traits: [reads_c], solution: gemm_wgmma_qii_TN_128_128_96_128_192_16_384_1_1, gflops: 335131}
+  - {types: qii, layout: NT, m: 2048, n: 2048, k: 2048, solution: gemm_wgmma_qii_TN_128_128_96_128_192_16_384_1_1, gflops: 670526}
+  - {types: qii, layout: NT, m: 4096, n: 4096, k: 64, traits: [reads_c], solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_1, gflops: 27763}
+  - {types: qii, layout: NT, m: 4096, n: 4096, k: 256, traits: [reads_c], solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_1, gflops: 107122}
+  - {types: qii, layout: NT, m: 4096, n: 4096, k: 1024, traits: [reads_c], solution: gemm_wgmma_qii_TN_128_128_96_128_192_16_384_1_1, split: 2, gflops: 376093}
+  - {types: qii, layout: NT, m: 4096, n: 4096, k: 4096, solution: gemm_wgmma_qii_TN_128_128_96_128_192_16_384_1_1, gflops: 1093848}
+  - {types: qii, layout: NT, m: 8192, n: 8192, k: 64, traits: [reads_c], solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_1, gflops: 28834}
+  - {types: qii, layout: NT, m: 8192, n: 8192, k: 256, traits: [reads_c], solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_1, gflops: 113180}
+  - {types: qii, layout: NT, m: 8192, n: 8192, k: 1024, traits: [reads_c], solution: gemm_wgmma_qii_TN_128_128_96_128_192_16_384_1_1, gflops: 385762}
+  - {types: qii, layout: NT, m: 8192, n: 8192, k: 8192, solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_1, gflops: 1299263}
+  - {types: qii, layout: TN, m: 16, n: 16, k: 8192, solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_1, split: 16, gflops: 687}
+  - {types: qii, layout: TN, m: 16, n: 16, k: 65536, solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_1, split: 64, gflops: 4657}
+  - {types: qii, layout: TN, m: 16, n: 16, k: 524288, solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_1, split: 128, gflops: 19968}
+  - {types: qii, layout: TN, m: 32, n: 32, k: 8192, solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_1, split: 16, gflops: 2786}
+  - {types: qii, layout: TN, m: 32, n: 32, k: 65536, solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_1, split: 64, gflops: 18399}
+  - {types: qii, layout: TN, m: 32, n: 32, k: 524288, solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_1, split: 128, gflops: 56479}
+  - {types: qii, layout: TN, m: 64, n: 64, k: 64, traits: [a_straddles, b_straddles], solution: gemm_wgmma_qii_TN_64_64_16_128_96_16_256_0_2, gflops: 105}
+  - {types: qii, layout: TN, m: 64, n: 64, k: 8192, solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_1, split: 16, gflops: 10546}
+  - {types: qii, layout: TN, m: 64, n: 64, k: 65536, solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_1, split: 64, gflops: 64713}
+  - {types: qii, layout: TN, m: 64, n: 64, k: 524288, solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_1, split: 66, gflops: 143691}
+  - {types: qii, layout: TN, m: 96, n: 96, k: 96, traits: [a_straddles, b_straddles], solution: gemm_wgmma_qii_TN_64_64_16_128_96_16_256_0_2, gflops: 383}
+  - {types: qii, layout: TN, m: 128, n: 128, k: 128, solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_1, gflops: 811}
+  - {types: qii, layout: TN, m: 128, n: 128, k: 8192, solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_1, split: 16, gflops: 41500}
+  - {types: qii, layout: TN, m: 128, n: 128, k: 65536, solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_1, split: 32, gflops: 191753}
+  - {types: qii, layout: TN, m: 192, n: 192, k: 192, traits: [a_straddles, b_straddles], solution: gemm_wgmma_qii_TN_64_64_16_128_96_16_256_0_2, gflops: 2815}
+  - {types: qii, layout: TN, m: 256, n: 256, k: 256, solution: gemm_wgmma_qii_TN_64_64_16_128_96_16_256_0_2, gflops: 7224}
+  - {types: qii, layout: TN, m: 256, n: 256, k: 8192, solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_1, split: 8, gflops: 145629}
+  - {types: qii, layout: TN, m: 256, n: 256, k: 65536, solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_1, split: 16, gflops: 443948}
+  - {types: qii, layout: TN, m: 384, n: 384, k: 384, solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_1, gflops: 22221}
+  - {types: qii, layout: TN, m: 512, n: 512, k: 512, solution: gemm_wgmma_qii_TN_64_64_16_128_96_16_256_0_2, gflops: 51358}
+  - {types: qii, layout: TN, m: 512, n: 512, k: 8192, solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_1, split: 4, gflops: 417074}
+  - {types: qii, layout: TN, m: 512, n: 512, k: 65536, solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_1, split: 8, gflops: 918800}
+  - {types: qii, layout: TN, m: 656, n: 656, k: 656, traits: [a_straddles, b_straddles], solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_1, gflops: 102926}
+  - {types: qii, layout: TN, m: 768, n: 768, k: 768, solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_1, gflops: 177147}
+  - {types: qii, layout: TN, m: 1024, n: 8, k: 1024, solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_1, gflops: 3221}
+  - {types: qii, layout: TN, m: 1024, n: 8, k: 4096, solution: gemm_wgmma_qii_TN_64_64_16_128_96_16_256_0_2, split: 4, gflops: 11183}
+  - {types: qii, layout: TN, m: 1024, n: 8, k: 16384, solution: gemm_wgmma_qii_TN_64_64_16_128_96_16_256_0_2, split: 6, gflops: 25446}
+  - {types: qii, layout: TN, m: 1024, n: 32, k: 1024, solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_1, gflops: 13298}
+  - {types: qii, layout: TN, m: 1024, n: 32, k: 4096, solution: gemm_wgmma_qii_TN_64_64_16_128_96_16_256_0_2, split: 3, gflops: 42543}
+  - {types: qii, layout: TN, m: 1024, n: 32, k: 16384, solution: gemm_wgmma_qii_TN_64_64_16_128_96_16_256_0_2, split: 4, gflops: 98924}
+  - {types: qii, layout: TN, m: 1024, n: 128, k: 1024, solution: gemm_wgmma_qii_TN_64_64_16_128_96_16_256_0_2, gflops: 51783}
+  - {types: qii, layout: TN, m: 1024, n: 128, k: 4096, solution: gemm_wgmma_qii_TN_64_64_16_128_96_16_256_0_2, split: 2, gflops: 145133}
+  - {types: qii, layout: TN, m: 1024, n: 128, k: 16384, solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_1, split: 8, gflops: 344226}
+  - {types: qii, layout: TN, m: 1024, n: 512, k: 1024, solution: gemm_wgmma_qii_TN_64_64_16_128_96_16_256_0_2, gflops: 211820}
+  - {types: qii, layout: TN, m: 1024, n: 512, k: 4096, solution: gemm_wgmma_qii_TN_64_64_16_128_96_16_256_0_2, gflops: 453112}
+  - {types: qii, layout: TN, m: 1024, n: 512, k: 16384, solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_1, split: 4, gflops: 833795}
+  - {types: qii, layout: TN, m: 1024, n: 1024, k: 64, traits: [a_straddles, b_straddles], solution: gemm_wgmma_qii_TN_64_64_16_128_96_16_256_0_2, gflops: 28845}
+  - {types: qii, layout: TN, m: 1024, n: 1024, k: 256, solution: gemm_wgmma_qii_TN_64_64_16_128_96_16_256_0_2, gflops: 113040}
+  - {types: qii, layout: TN, m: 1024, n: 1024, k: 1024, solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_1, gflops: 384971}
+  - {types: qii, layout: TN, m: 1296, n: 1296, k: 1296, traits: [a_straddles, b_straddles], solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_1, gflops: 481545}
+  - {types: qii, layout: TN, m: 1536, n: 1536, k: 1536, solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_1, gflops: 737985}
+  - {types: qii, layout: TN, m: 2048, n: 2048, k: 64, traits: [a_straddles, b_straddles], solution: gemm_wgmma_qii_TN_128_128_96_128_192_16_384_1_1, gflops: 62230}
+  - {types: qii, layout: TN, m: 2048, n: 2048, k: 256, solution: gemm_wgmma_qii_TN_128_128_96_128_192_16_384_1_1, gflops: 243637}
+  - {types: qii, layout: TN, m: 2048, n: 2048, k: 1024, solution: gemm_wgmma_qii_TN_128_128_96_128_192_16_384_1_1, gflops: 771914}
+  - {types: qii, layout: TN, m: 2048, n: 2048, k: 2048, solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_1, gflops: 1003673}
+  - {types: qii, layout: TN, m: 2576, n: 2576, k: 2576, traits: [a_straddles, b_straddles], solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_1, gflops: 975412}
+  - {types: qii, layout: TN, m: 3072, n: 3072, k: 3072, solution: gemm_wgmma_qii_TN_128_128_96_128_192_16_384_1_1, gflops: 1173167}
+  - {types: qii, layout: TN, m: 4096, n: 8, k: 1024, solution: gemm_wgmma_qii_TN_64_64_16_128_96_16_256_0_2, gflops: 14269}
+  - {types: qii, layout: TN, m: 4096, n: 8, k: 4096, solution: gemm_wgmma_qii_TN_64_64_16_128_96_16_256_0_2, gflops: 30891}
+  - {types: qii, layout: TN, m: 4096, n: 8, k: 16384, solution: gemm_wgmma_qii_TN_64_64_16_128_96_16_256_0_2, split: 2, gflops: 40279}
+  - {types: qii, layout: TN, m: 4096, n: 32, k: 1024, solution: gemm_wgmma_qii_TN_64_64_16_128_96_16_256_0_2, gflops: 56623}
+  - {types: qii, layout: TN, m: 4096, n: 32, k: 4096, solution: gemm_wgmma_qii_TN_64_64_16_128_96_16_256_0_2, gflops: 117285}
+  - {types: qii, layout: TN, m: 4096, n: 32, k: 16384, solution: gemm_wgmma_qii_TN_64_64_16_128_96_16_256_0_2, split: 2, gflops: 157036}
+  - {types: qii, layout: TN, m: 4096, n: 128, k: 1024, solution: gemm_wgmma_qii_TN_64_64_16_128_96_16_256_0_2, gflops: 195306}
+  - {types: qii, layout: TN, m: 4096, n: 128, k: 4096, solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_1, gflops: 389144}
+  - {types: qii, layout: TN, m: 4096, n: 128, k: 16384, solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_1, split: 2, gflops: 545341}
+  - {types: qii, layout: TN, m: 4096, n: 512, k: 1024, solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_1, gflops: 525642}
+  - {types: qii, layout: TN, m: 4096, n: 512, k: 4096, solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_1, gflops: 1081123}
+  - {types: qii, layout: TN, m: 4096, n: 512, k: 16384, solution: gemm_wgmma_qii_TN_128_128_96_128_192_16_384_1_1, gflops: 1315614}
+  - {types: qii, layout: TN, m: 4096, n: 4096, k: 64, traits: [a_straddles, b_straddles], solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_1, gflops: 82999}
+  - {types: qii, layout: TN, m: 4096, n: 4096, k: 256, solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_1, gflops: 316879}
+  - {types: qii, layout: TN, m: 4096, n: 4096, k: 1024, solution: gemm_wgmma_qii_TN_128_128_96_128_192_16_384_1_1, gflops: 939298}
+  - {types: qii, layout: TN, m: 4096, n: 4096, k: 4096, solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_1, gflops: 1457232}
+  - {types: qii, layout: TN, m: 5136, n: 5136, k: 5136, traits: [a_straddles, b_straddles], solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_1, gflops: 1181995}
+  - {types: qii, layout: TN, m: 6144, n: 6144, k: 6144, solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_1, gflops: 1342005}
+  - {types: qii, layout: TN, m: 8192, n: 8192, k: 64, traits: [a_straddles, b_straddles], solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_1, gflops: 86881}
+  - {types: qii, layout: TN, m: 8192, n: 8192, k: 256, solution: gemm_wgmma_qii_TN_128_128_96_128_192_16_384_1_1, gflops: 320760}
+  - {types: qii, layout: TN, m: 8192, n: 8192, k: 1024, solution: gemm_wgmma_qii_TN_128_128_96_128_192_16_384_1_1, split: 4, gflops: 978394}
+  - {types: qii, layout: TN, m: 8192, n: 8192, k: 8192, solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_1, gflops: 1399682}
+  - {types: qii, layout: TN, m: 10256, n: 10256, k: 10256, traits: [a_straddles, b_straddles], solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_1, gflops: 1305709}
+  - {types: qii, layout: TN, m: 12288, n: 12288, k: 12288, solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_1, gflops: 1515592}
+  - {types: qii, layout: TN, m: 16384, n: 8, k: 1024, solution: gemm_wgmma_qii_TN_64_64_16_128_96_16_256_0_2, gflops: 31956}
+  - {types: qii, layout: TN, m: 16384, n: 8, k: 4096, solution: gemm_wgmma_qii_TN_64_64_16_128_96_16_256_0_2, gflops: 42827}
+  - {types: qii, layout: TN, m: 16384, n: 8, k: 16384, solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_1, gflops: 48177}
+  - {types: qii, layout: TN, m: 16384, n: 32, k: 1024, solution: gemm_wgmma_qii_TN_64_64_16_128_96_16_256_0_2, gflops: 121637}
+  - {types: qii, layout: TN, m: 16384, n: 32, k: 4096, solution: gemm_wgmma_qii_TN_64_64_16_128_96_16_256_0_2, gflops: 166585}
+  - {types: qii, layout: TN, m: 16384, n: 32, k: 16384, solution: gemm_wgmma_qii_TN_64_64_16_128_96_16_256_0_2, gflops: 189128}
+  - {types: qii, layout: TN, m: 16384, n: 128, k: 1024, solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_1, gflops: 367589}
+  - {types: qii, layout: TN, m: 16384, n: 128, k: 4096, solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_1, gflops: 576918}
+  - {types: qii, layout: TN, m: 16384, n: 128, k: 16384, solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_1, gflops: 720996}
+  - {types: qii, layout: TN, m: 16384, n: 512, k: 1024, solution: gemm_wgmma_qii_TN_128_128_96_128_192_16_384_1_1, gflops: 767628}
+  - {types: qii, layout: TN, m: 16384, n: 512, k: 4096, solution: gemm_wgmma_qii_TN_128_128_96_128_192_16_384_1_1, gflops: 1247025}
+  - {types: qii, layout: TN, m: 16384, n: 512, k: 16384, solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_1, gflops: 1575691}
+  - {types: sss, layout: copy, n: 32768, solution: map_sss_copy_256_4_4, split: 2}
+  - {types: sss, layout: copy, n: 90112, solution: map_sss_copy_256_4_4}
+  - {types: sss, layout: copy, n: 247808, solution: map_sss_copy_256_4_4}
+  - {types: sss, layout: copy, n: 681472, solution: map_sss_copy_256_4_4}
+  - {types: sss, layout: copy, n: 1874048, solution: map_sss_copy_256_4_4}
+  - {types: sss, layout: copy, n: 5153632, solution: map_sss_copy_256_4_4}
+  - {types: sss, layout: copy, n: 14172488, solution: map_sss_copy_256_4_4}
+  - {types: sss, layout: scale, n: 32768, solution: map_sss_scale_256_4_4, split: 2, gflops: 8.88}
+  - {types: sss, layout: scale, n: 90112, solution: map_sss_scale_256_4_4, split: 2, gflops: 25.7}
+  - {types: sss, layout: scale, n: 247808, solution: map_sss_scale_256_4_4, gflops: 70.9}
+  - {types: sss, layout: scale, n: 681472, solution: map_sss_scale_256_4_4, gflops: 173}
+  - {types: sss, layout: scale, n: 1874048, solution: map_sss_scale_256_4_4, gflops: 276}
+  - {types: sss, layout: scale, n: 5153632, solution: map_sss_scale_256_4_4, gflops: 326}
+  - {types: sss, layout: scale, n: 14172488, solution: map_sss_scale_256_4_4, gflops: 358}
+  - {types: sss, layout: axpy, n: 32768, solution: map_sss_axpy_256_2_4, gflops: 19.9}
+  - {types: sss, layout: axpy, n: 90112, solution: map_sss_axpy_256_2_4, split: 2, gflops: 51.1}
+  - {types: sss, layout: axpy, n: 247808, solution: map_sss_axpy_256_2_4, gflops: 153}
+  - {types: sss, layout: axpy, n: 681472, solution: map_sss_axpy_256_2_4, gflops: 278}
+  - {types: sss, layout: axpy, n: 1874048, solution: map_sss_axpy_256_2_4, split: 4, gflops: 397}
+  - {types: sss, layout: axpy, n: 5153632, solution: map_sss_axpy_256_2_4, gflops: 463}
+  - {types: sss, layout: axpy, n: 14172488, solution: map_sss_axpy_256_2_4, gflops: 498}
+  - {types: ddd, layout: copy, n: 32768, solution: map_ddd_copy_256_4_4, split: 2}
+  - {types: ddd, layout: copy, n: 90112, solution: map_ddd_copy_256_4_4, split: 2}
+  - {types: ddd, layout: copy, n: 247808, solution: map_ddd_copy_256_4_4}
+  - {types: ddd, layout: copy, n: 681472, solution: map_ddd_copy_256_4_4}
+  - {types: ddd, layout: copy, n: 1874048, solution: map_ddd_copy_256_4_4}
+  - {types: ddd, layout: copy, n: 5153632, solution: map_ddd_copy_256_4_4}
+  - {types: ddd, layout: copy, n: 14172488, solution: map_ddd_copy_256_4_4}
+  - {types: ddd, layout: scale, n: 32768, solution: map_ddd_scale_256_4_4, split: 2, gflops: 9.91}
+  - {types: ddd, layout: scale, n: 90112, solution: map_ddd_scale_256_4_4, gflops: 25.3}
+  - {types: ddd, layout: scale, n: 247808, solution: map_ddd_scale_256_4_4, gflops: 70.9}
+  - {types: ddd, layout: scale, n: 681472, solution: map_ddd_scale_256_4_4, gflops: 125}
+  - {types: ddd, layout: scale, n: 1874048, solution: map_ddd_scale_256_4_4, split: 2, gflops: 156}
+  - {types: ddd, layout: scale, n: 5153632, solution: map_ddd_scale_256_4_4, gflops: 175}
+  - {types: ddd, layout: scale, n: 14172488, solution: map_ddd_scale_256_4_4, gflops: 184}
+  - {types: ddd, layout: axpy, n: 32768, solution: map_ddd_axpy_256_2_4, split: 2, gflops: 20}
+  - {types: ddd, layout: axpy, n: 90112, solution: map_ddd_axpy_256_2_4, gflops: 50}
+  - {types: ddd, layout: axpy, n: 247808, solution: map_ddd_axpy_256_2_4, split: 2, gflops: 117}
+  - {types: ddd, layout: axpy, n: 681472, solution: map_ddd_axpy_256_2_4, split: 2, gflops: 183}
+  - {types: ddd, layout: axpy, n: 1874048, solution: map_ddd_axpy_256_2_4, gflops: 224}
+  - {types: ddd, layout: axpy, n: 5153632, solution: map_ddd_axpy_256_2_4, gflops: 245}
+  - {types: ddd, layout: axpy, n: 14172488, solution: map_ddd_axpy_256_2_4, gflops: 254}
+  - {types: sss, m: 256, n: 256, solution: matrix_map_flat_sss_256_1, gflops: 42.9}
+  - {types: sss, m: 512, n: 512, solution: matrix_map_tiled_sss_64_256_3, gflops: 220}
+  - {types: sss, m: 1024, n: 1024, solution: matrix_map_tiled_sss_64_256_3, gflops: 537}
+  - {types: sss, m: 2048, n: 2048, solution: matrix_map_tiled_sss_64_256_3, gflops: 866}
+  - {types: sss, m: 4096, n: 4096, solution: matrix_map_tiled_sss_64_256_3, gflops: 1053}
+  - {types: sss, m: 8192, n: 8192, solution: matrix_map_tiled_sss_64_256_3, gflops: 1108}
+  - {types: ddd, m: 256, n: 256, solution: matrix_map_flat_ddd_256_1, gflops: 53.5}
+  - {types: ddd, m: 512, n: 512, solution: matrix_map_tiled_ddd_32_128_6, gflops: 193}
+  - {types: ddd, m: 1024, n: 1024, solution: matrix_map_tiled_ddd_32_128_6, gflops: 336}
+  - {types: ddd, m: 2048, n: 2048, solution: matrix_map_tiled_ddd_32_128_6, gflops: 499}
+  - {types: ddd, m: 4096, n: 4096, solution: matrix_map_tiled_ddd_32_128_6, gflops: 552}
+  - {types: sss, layout: N, m: 64, n: 16384, k: 16447, solution: matvec_sss_N_256_2, split: 128, gflops: 332}
+  - {types: sss, layout: N, m: 64, n: 32768, k: 32831, solution: matvec_sss_N_256_2, split: 128, gflops: 519}
+  - {types: sss, layout: N, m: 64, n: 65536, k: 65599, solution: matvec_sss_N_256_2, split: 128, gflops: 768}
+  - {types: sss, layout: N, m: 64, n: 131072, k: 131135, solution: matvec_sss_N_256_2, split: 132, gflops: 1029}
+  - {types: sss, layout: N, m: 64, n: 262144, k: 262207, solution: matvec_sss_N_256_2, split: 128, gflops: 1224}
+  - {types: sss, layout: N, m: 64, n: 524288, k: 524351, solution: matvec_sss_N_256_2, split: 256, gflops: 1382}
+  - {types: sss, layout: N, m: 256, n: 256, k: 255, traits: [triangular], solution: matvec_sss_N_256_2}
+  - {types: sss, layout: N, m: 256, n: 256, k: 511, solution: matvec_sss_N_256_2, gflops: 35.6}
+  - {types: sss, layout: N, m: 512, n: 512, k: 511, traits: [triangular], solution: matvec_sss_N_256_2}
+  - {types: sss, layout: N, m: 512, n: 512, k: 1023, solution: matvec_sss_N_256_2, gflops: 134}
+  - {types: sss, layout: N, m: 1024, n: 1024, k: 2047, solution: matvec_sss_N_256_2, gflops: 402}
+  - {types: sss, layout: N, m: 2048, n: 2048, k: 4095, solution: matvec_sss_N_256_2, gflops: 834}
+  - {types: sss, layout: N, m: 4096, n: 4096, k: 8191, solution: matvec_sss_N_256_2, split: 8, gflops: 1266}
+  - {types: sss, layout: N, m: 8192, n: 8192, k: 16383, solution: matvec_sss_N_256_2, split: 8, gflops: 1499}
+  - {types: sss, layout: T, m: 256, n: 256, k: 511, solution: matvec_sss_T_256_2, gflops: 34.9}
+  - {types: sss, layout: T, m: 512, n: 512, k: 1023, solution: matvec_sss_T_256_2, gflops: 134}
+  - {types: sss, layout: T, m: 1024, n: 1024, k: 2047, solution: matvec_sss_T_256_2, gflops: 418}
+  - {types: sss, layout: T, m: 2048, n: 2048, k: 4095, solution: matvec_sss_T_256_2, gflops: 907}
+  - {types: sss, layout: T, m: 4096, n: 4096, k: 8191, solution: matvec_sss_T_256_2, gflops: 1232}
+  - {types: sss, layout: T, m: 8192, n: 8192, k: 16383, solution: matvec_sss_T_256_2, gflops: 1437}
+  - {types: sss, layout: T, m: 32768, n: 32, k: 32799, solution: matvec_sss_T_256_2, split: 132, gflops: 319}
+  - {types: sss, layout: T, m: 65536, n: 32, k: 65567, solution: matvec_sss_T_256_2, split: 132, gflops: 501}
+  - {types: sss, layout: T, m: 131072, n: 32, k: 131103, solution: matvec_sss_T_256_2, split: 132, gflops: 736}
+  - {types: sss, layout: T, m: 262144, n: 32, k: 262175, solution: matvec_sss_T_256_2, split: 128, gflops: 929}
+  - {types: sss, layout: T, m: 524288, n: 32, k: 524319, solution: matvec_sss_T_256_2, split: 128, gflops: 1105}
+  - {types: sss, layout: T, m: 1048576, n: 32, k: 1048607, solution: matvec_sss_T_256_2, split: 128, gflops: 1285}
+  - {types: sss, layout: S, m: 256, n: 256, k: 255, traits: [triangular], solution: matvec_sss_S_256_2, gflops: 22.6}
+  - {types: sss, layout: S, m: 256, n: 256, k: 255, traits: [a_unaligned, triangular], solution: matvec_sss_S_256_2, gflops: 24.6}
+  - {types: sss, layout: S, m: 512, n: 512, k: 511, traits: [triangular], solution: matvec_sss_S_256_2, gflops: 79.5}
+  - {types: sss, layout: S, m: 512, n: 512, k: 511, traits: [a_unaligned, triangular], solution: matvec_sss_S_256_2, gflops: 87.8}
+  - {types: sss, layout: S, m: 1024, n: 1024, k: 1023, traits: [triangular], solution: matvec_symmetric_sss_S_256_2, split: 2, gflops: 285}
+  - {types: sss, layout: S, m: 1024, n: 1024, k: 1023, traits: [a_unaligned, triangular], solution: matvec_symmetric_sss_S_256_2, split: 2, gflops: 291}
+  - {types: sss, layout: S, m: 2048, n: 2048, k: 2047, traits: [triangular], solution: matvec_symmetric_sss_S_256_2, split: 2, gflops: 905}
+  - {types: sss, layout: S, m: 2048, n: 2048, k: 2047, traits: [a_unaligned, triangular], solution: matvec_symmetric_sss_S_256_2, split: 2, gflops: 901}
+  - {types: sss, layout: S, m: 4096, n: 4096, k: 4095, traits: [triangular], solution: matvec_symmetric_sss_S_256_2, gflops: 1743}
+  - {types: sss, layout: S, m: 4096, n: 4096, k: 4095, traits: [a_unaligned, triangular], solution: matvec_symmetric_sss_S_256_2, gflops: 1729}
+  - {types: sss, layout: S, m: 8192, n: 8192, k: 8191, traits: [triangular], solution: matvec_symmetric_sss_S_256_2, gflops: 2379}
+  - {types: sss, layout: S, m: 8192, n: 8192, k: 8191, traits: [a_unaligned, triangular], solution: matvec_symmetric_sss_S_256_2, gflops: 2267}
+  - {types: ddd, layout: N, m: 64, n: 16384, k: 16447, solution: matvec_ddd_N_256_2, split: 66, gflops: 265}
+  - {types: ddd, layout: N, m: 64, n: 32768, k: 32831, solution: matvec_ddd_N_256_2, split: 128, gflops: 390}
+  - {types: ddd, layout: N, m: 64, n: 65536, k: 65599, solution: matvec_ddd_N_256_2, split: 128, gflops: 517}
+  - {types: ddd, layout: N, m: 64, n: 131072, k: 131135, solution: matvec_ddd_N_256_2, split: 128, gflops: 618}
+  - {types: ddd, layout: N, m: 64, n: 262144, k: 262207, solution: matvec_ddd_N_256_2, split: 128, gflops: 692}
+  - {types: ddd, layout: N, m: 64, n: 524288, k: 524351, solution: matvec_ddd_N_256_2, split: 128, gflops: 734}
+  - {types: ddd, layout: N, m: 256, n: 256, k: 255, traits: [triangular], solution: matvec_ddd_N_256_2}
+  - {types: ddd, layout: N, m: 256, n: 256, k: 511, solution: matvec_ddd_N_256_2, gflops: 36.1}
+  - {types: ddd, layout: N, m: 512, n: 512, k: 1023, solution: matvec_ddd_N_256_2, gflops: 126}
+  - {types: ddd, layout: N, m: 1024, n: 1024, k: 2047, solution: matvec_ddd_N_256_2, gflops: 307}
+  - {types: ddd, layout: N, m: 2048, n: 2048, k: 4095, solution: matvec_ddd_N_256_2, gflops: 549}
+  - {types: ddd, layout: N, m: 4096, n: 4096, k: 8191, solution: matvec_ddd_N_256_2, split: 8, gflops: 707}
+  - {types: ddd, layout: N, m: 8192, n: 8192, k: 16383, solution: matvec_ddd_N_256_2, split: 8, gflops: 764}
+  - {types: ddd, layout: N, m: 64, n: 64, k: 127, batch: 1024, solution: matvec_ddd_N_256_2, gflops: 590}
+  - {types: ddd, layout: T, m: 256, n: 256, k: 511, solution: matvec_ddd_T_256_2, gflops: 33.6}
+  - {types: ddd, layout: T, m: 512, n: 512, k: 1023, solution: matvec_ddd_T_256_2, gflops: 122}
+  - {types: ddd, layout: T, m: 1024, n: 1024, k: 2047, solution: matvec_ddd_T_256_2, gflops: 315}
+  - {types: ddd, layout: T, m: 2048, n: 2048, k: 4095, solution: matvec_ddd_T_256_2, gflops: 575}
+  - {types: ddd, layout: T, m: 4096, n: 4096, k: 8191, solution: matvec_ddd_T_256_2, gflops: 722}
+  - {types: ddd, layout: T, m: 8192, n: 8192, k: 16383, solution: matvec_ddd_T_256_2, gflops: 777}
+  - {types: ddd, layout: T, m: 32768, n: 32, k: 32799, solution: matvec_ddd_T_256_2, split: 128, gflops: 249}
+  - {types: ddd, layout: T, m: 65536, n: 32, k: 65567, solution: matvec_ddd_T_256_2, split: 128, gflops: 372}
+  - {types: ddd, layout: T, m: 131072, n: 32, k: 131103, solution: matvec_ddd_T_256_2, split: 128, gflops: 499}
+  - {types: ddd, layout: T, m: 262144, n: 32, k: 262175, solution: matvec_ddd_T_256_2, split: 128, gflops: 599}
+  - {types: ddd, layout: T, m: 524288, n: 32, k: 524319, solution: matvec_ddd_T_256_2, split: 128, gflops: 677}
+  - {types: ddd, layout: T, m: 1048576, n: 32, k: 1048607, solution: matvec_ddd_T_256_2, split: 132, gflops: 718}
+  - {types: ddd, layout: S, m: 256, n: 256, k: 255, traits: [triangular], solution: matvec_symmetric_ddd_S_256_2, split: 4, gflops: 19.3}
+  - {types: ddd, layout: S, m: 256, n: 256, k: 255, traits: [a_unaligned, triangular], solution: matvec_symmetric_ddd_S_256_2, split: 4, gflops: 23.9}
+  - {types: ddd, layout: S, m: 512, n: 512, k: 511, traits: [triangular], solution: matvec_symmetric_ddd_S_256_2, split: 4, gflops: 90.4}
+  - {types: ddd, layout: S, m: 512, n: 512, k: 511, traits: [a_unaligned, triangular], solution: matvec_symmetric_ddd_S_256_2, split: 4, gflops: 90.8}
+  - {types: ddd, layout: S, m: 1024, n: 1024, k: 1023, traits: [triangular], solution: matvec_symmetric_ddd_S_256_2, split: 4, gflops: 281}
+  - {types: ddd, layout: S, m: 1024, n: 1024, k: 1023, traits: [a_unaligned, triangular], solution: matvec_symmetric_ddd_S_256_2, split: 4, gflops: 296}
+  - {types: ddd, layout: S, m: 2048, n: 2048, k: 2047, traits: [triangular], solution: matvec_symmetric_ddd_S_256_2, split: 2, gflops: 697}
+  - {types: ddd, layout: S, m: 2048, n: 2048, k: 2047, traits: [a_unaligned, triangular], solution: matvec_symmetric_ddd_S_256_2, split: 2, gflops: 706}
+  - {types: ddd, layout: S, m: 4096, n: 4096, k: 4095, traits: [triangular], solution: matvec_symmetric_ddd_S_256_2, gflops: 1087}
+  - {types: ddd, layout: S, m: 4096, n: 4096, k: 4095, traits: [a_unaligned, triangular], solution: matvec_symmetric_ddd_S_256_2, gflops: 1074}
+  - {types: ddd, layout: S, m: 8192, n: 8192, k: 8191, traits: [triangular], solution: matvec_symmetric_ddd_S_256_2, gflops: 1347}
+  - {types: ddd, layout: S, m: 8192, n: 8192, k: 8191, traits: [a_unaligned, triangular], solution: matvec_symmetric_ddd_S_256_2, gflops: 1311}
+  - {types: sss, n: 32768, solution: nrm2_sss_256_4_4, split: 8, gflops: 14.8}
+  - {types: sss, n: 90112, solution: nrm2_sss_256_4_4, split: 22, gflops: 46.5}
+  - {types: sss, n: 247808, solution: nrm2_sss_256_4_4, split: 61, gflops: 110}
+  - {types: sss, n: 681472, solution: nrm2_sss_256_4_4, split: 167, gflops: 286}
+  - {types: sss, n: 1874048, solution: nrm2_sss_256_4_4, split: 264, gflops: 617}
+  - {types: sss, n: 5153632, solution: nrm2_sss_256_4_4, split: 264, gflops: 1002}
+  - {types: sss, n: 14172488, solution: nrm2_sss_256_4_4, split: 528, gflops: 1303}
+  - {types: ddd, n: 32768, solution: nrm2_ddd_256_4_4, split: 16, gflops: 14.1}
+  - {types: ddd, n: 90112, solution: nrm2_ddd_256_4_4, split: 44, gflops: 38.2}
+  - {types: ddd, n: 247808, solution: nrm2_ddd_256_4_4, split: 121, gflops: 105}
+  - {types: ddd, n: 681472, solution: nrm2_ddd_256_4_4, split: 333, gflops: 232}
+  - {types: ddd, n: 1874048, solution: nrm2_ddd_256_4_4, split: 528, gflops: 416}
+  - {types: ddd, n: 5153632, solution: nrm2_ddd_256_4_4, split: 528, gflops: 599}
+  - {types: ddd, n: 14172488, solution: nrm2_ddd_256_4_4, split: 528, gflops: 714}
+  - {types: sss, m: 256, n: 256, k: 255, traits: [triangular], solution: solve_sss_256_1, split: 2, gflops: 5.26}
+  - {types: sss, m: 512, n: 512, k: 511, traits: [triangular], solution: solve_sss_256_1, split: 2, gflops: 14.7}
+  - {types: sss, m: 1024, n: 1024, k: 1023, traits: [triangular], solution: solve_sss_256_1, split: 2, gflops: 36.8}
+  - {types: sss, m: 2048, n: 2048, k: 2047, traits: [triangular], solution: solve_sss_256_1, split: 2, gflops: 83.9}
+  - {types: sss, m: 4096, n: 4096, k: 4095, traits: [triangular], solution: solve_sss_256_1, split: 2, gflops: 181}
+  - {types: sss, m: 8192, n: 8192, k: 8191, traits: [triangular], solution: solve_sss_256_1, split: 2, gflops: 356}
+  - {types: sss, m: 32, n: 32, k: 31, batch: 4096, traits: [triangular], solution: solve_small_sss_256_1, gflops: 310}
+  - {types: sss, m: 16, n: 16, k: 15, batch: 16384, traits: [triangular], solution: solve_small_sss_256_1, gflops: 304}
+  - {types: sss, m: 8, n: 8, k: 7, batch: 65536, traits: [triangular], solution: solve_small_sss_256_1, gflops: 306}
+  - {types: ddd, m: 256, n: 256, k: 255, traits: [triangular], solution: solve_ddd_256_1, split: 2, gflops: 4.77}
+  - {types: ddd, m: 512, n: 512, k: 511, traits: [triangular], solution: solve_ddd_256_1, split: 2, gflops: 11.3}
+  - {types: ddd, m: 1024, n: 1024, k: 1023, traits: [triangular], solution: solve_ddd_256_1, split: 2, gflops: 25.5}
+  - {types: ddd, m: 2048, n: 2048, k: 2047, traits: [triangular], solution: solve_ddd_256_1, split: 2, gflops: 54.7}
+  - {types: ddd, m: 4096, n: 4096, k: 4095, traits: [triangular], solution: solve_ddd_256_1, split: 2, gflops: 109}
+  - {types: ddd, m: 8192, n: 8192, k: 8191, traits: [triangular], solution: solve_ddd_256_1, split: 2, gflops: 219}
+  - {types: ddd, m: 32, n: 32, k: 31, batch: 4096, traits: [triangular], solution: solve_small_ddd_256_1, gflops: 215}
+  - {types: ddd, m: 16, n: 16, k: 15, batch: 16384, traits: [triangular], solution: solve_small_ddd_256_1, gflops: 222}
+  - {types: ddd, m: 8, n: 8, k: 7, batch: 65536, traits: [triangular], solution: solve_small_ddd_256_1, gflops: 211}
+  - {types: sss, m: 32, n: 256, k: 16, solution: trsm_sss_64_8_32_256_2, gflops: 58.8}
+  - {types: sss, m: 32, n: 2048, k: 16, solution: trsm_sss_32_32_8_128_3, gflops: 427}
+  - {types: sss, m: 32, n: 16384, k: 16, solution: trsm_sss_64_64_16_256_2, gflops: 1544}
+  - {types: sss, m: 64, n: 256, k: 32, solution: trsm_sss_64_8_32_256_2, gflops: 196}
+  - {types: sss, m: 64, n: 2048, k: 32, solution: trsm_sss_64_8_32_256_2, gflops: 1260}
+  - {types: sss, m: 64, n: 16384, k: 32, solution: trsm_sss_64_64_16_256_2, gflops: 4604}
+  - {types: sss, m: 128, n: 256, k: 64, solution: trsm_sss_64_8_32_256_2}
+  - {types: sss, m: 128, n: 2048, k: 64, solution: trsm_sss_64_8_32_256_2, gflops: 2620}
+  - {types: sss, m: 128, n: 16384, k: 64, solution: trsm_dmma_sss_128_64_128_2, gflops: 9310}
+  - {types: sss, m: 256, n: 32, k: 128, solution: trsm_sss_64_8_32_256_2, split: 2, gflops: 105}
+  - {types: sss, m: 512, n: 32, k: 256, solution: trsm_sss_64_8_32_256_2, split: 2, gflops: 208}
+  - {types: sss, m: 1024, n: 32, k: 512, solution: trsm_sss_64_8_32_256_2, split: 2, gflops: 423}
+  - {types: sss, m: 2048, n: 32, k: 1024, solution: trsm_sss_64_8_32_256_2, split: 2, gflops: 787}
+  - {types: sss, m: 4096, n: 32, k: 2048, solution: trsm_sss_64_8_32_256_2, split: 2, gflops: 1523}
+  - {types: sss, m: 8192, n: 32, k: 4096, solution: trsm_sss_64_8_32_256_2, split: 2, gflops: 2978}
+  - {types: sss, m: 64, n: 64, k: 32, batch: 1024, solution: trsm_sss_64_64_16_256_2, gflops: 5035}
+  - {types: sss, m: 32, n: 32, k: 16, batch: 4096, solution: trsm_sss_32_32_8_128_3, gflops: 2338}
+  - {types: sss, m: 16, n: 16, k: 8, batch: 16384, solution: trsm_sss_32_32_8_128_3, gflops: 419}
+  - {types: sss, m: 8, n: 8, k: 4, batch: 65536, solution: trsm_sss_32_32_8_128_3, gflops: 53.1}
+  - {types: ddd, m: 32, n: 256, k: 16, solution: trsm_ddd_64_8_32_256_2, gflops: 52.2}
+  - {types: ddd, m: 32, n: 2048, k: 16, solution: trsm_ddd_32_32_8_128_3, gflops: 377}
+  - {types: ddd, m: 32, n: 16384, k: 16, solution: trsm_ddd_32_32_8_128_3, gflops: 1239}
+  - {types: ddd, m: 64, n: 256, k: 32, solution: trsm_ddd_64_8_32_256_2, gflops: 159}
+  - {types: ddd, m: 64, n: 2048, k: 32, solution: trsm_ddd_64_32_16_256_2, gflops: 995}
+  - {types: ddd, m: 64, n: 16384, k: 32, solution: trsm_dmma_ddd_128_64_128_2, gflops: 2935}
+  - {types: ddd, m: 128, n: 256, k: 64, solution: trsm_dmma_ddd_128_32_256_1}
+  - {types: ddd, m: 128, n: 2048, k: 64, solution: trsm_dmma_ddd_128_32_256_1}
+  - {types: ddd, m: 128, n: 16384, k: 64, solution: trsm_dmma_ddd_128_64_128_2, gflops: 7695}
+  - {types: ddd, m: 256, n: 32, k: 128, solution: trsm_ddd_64_8_32_256_2, split: 2, gflops: 74.4}
+  - {types: ddd, m: 512, n: 32, k: 256, solution: trsm_ddd_64_8_32_256_2, split: 2, gflops: 154}
+  - {types: ddd, m: 1024, n: 32, k: 512, solution: trsm_ddd_64_8_32_256_2, split: 2, gflops: 311}
+  - {types: ddd, m: 2048, n: 32, k: 1024, solution: trsm_ddd_64_8_32_256_2, split: 2, gflops: 612}
+  - {types: ddd, m: 4096, n: 32, k: 2048, solution: trsm_ddd_64_8_32_256_2, split: 2, gflops: 1168}
+  - {types: ddd, m: 8192, n: 32, k: 4096, solution: trsm_ddd_64_8_32_256_2, split: 2, gflops: 2088}
+  - {types: ddd, m: 64, n: 64, k: 32, batch: 1024, solution: trsm_dmma_ddd_128_64_128_2, gflops: 3258}
+  - {types: ddd, m: 32, n: 32, k: 16, batch: 4096, solution: trsm_ddd_32_32_8_128_3, gflops: 1834}
+  - {types: ddd, m: 16, n: 16, k: 8, batch: 16384, solution: trsm_ddd_32_32_8_128_3, gflops: 365}
+  - {types: ddd, m: 8, n: 8, k: 4, batch: 65536, solution: trsm_ddd_32_32_8_128_3, gflops: 57.1}
