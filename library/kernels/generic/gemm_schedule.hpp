@@ -108,7 +108,7 @@ struct PartialSums {
     u32* counter_of(u32 share) const { return schedule.counters + slot_of(share); }
     // Pack i of thread t is at i * Threads + t.
     Sums* of(u32 share) const {
-        return static_cast<Sums*>(schedule.partials) + u64{slot_of(share)} * (N / width * Threads);
+        return static_cast<Sums*>(schedule.partials) + u64{slot_of(share)} * (used / width * Threads);
     }
 
     void save(u32 share, int thread, const Compute (&sums)[N]) const {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "args/element.hpp"
+#include "primitives/global_memory.hpp"
 
 namespace anyblas::gpu {
 
@@ -21,17 +22,6 @@ inline void barrier() {
 }
 inline u32 shuffle_word(u32 word, int lane) { return __builtin_amdgcn_ds_bpermute(lane % u32{wave_size} * 4, word); }
 
-template <class Word>
-using Global = Word __attribute__((address_space(1), may_alias));
-
-template <class Word>
-Word load_global(const Word* address) {
-    return *(const Global<Word>*)address;
-}
-template <class Word>
-void store_global(Word* address, Word word) {
-    *(Global<Word>*)address = word;
-}
 // The acquire fence before it has emptied the caches that could be stale.
 template <class Word>
 Word load_coherent(const Word* address) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "args/element.hpp"
+#include "primitives/global_memory.hpp"
 
 namespace anyblas::gpu {
 
@@ -14,17 +15,6 @@ inline u32 block_count() { return __nvvm_read_ptx_sreg_nctaid_x(); }
 inline void barrier() { __syncthreads(); }
 inline u32 shuffle_word(u32 word, int lane) { return __nvvm_shfl_sync_idx_i32(~0U, word, lane, wave_size - 1); }
 
-template <class Word>
-using Global = Word __attribute__((address_space(1), may_alias));
-
-template <class Word>
-Word load_global(const Word* address) {
-    return *(const Global<Word>*)address;
-}
-template <class Word>
-void store_global(Word* address, Word word) {
-    *(Global<Word>*)address = word;
-}
 // Volatile loads are served by L2, where other multiprocessors' stores land.
 template <class Word>
 Word load_coherent(const Word* address) {

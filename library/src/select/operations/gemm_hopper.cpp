@@ -140,7 +140,6 @@ void plan_wgmma(const Problem& problem, const Solution& solution, const Machine&
 
     PipelinedKernel kernel = pipelined_kernel(solution, wgmma_costs, machine.rate("matrix", input));
     kernel.hides_epilogue = solution.parameter("ping_pong") != 0;
-    kernel.widest_n = round_up(kernel.tile_n, 32);
     const int widest = kernel.tile_n, step = is_b_k_major(used) ? WgmmaShape::width_step : WgmmaShape::box_cols / 2;
     const int narrowest = round_up(solution.parameter("least_n"), step),
               ring_bytes = solution.parameter("ring_kib") * 1024;

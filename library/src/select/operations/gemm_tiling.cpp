@@ -68,7 +68,7 @@ Plan Tiling::plan(i64 split, Summing summing, double microseconds) const {
     const i64 items = whole_tiles(split) + split_items(split);
     Plan plan{.split = static_cast<int>(split),
               .blocks = (shape.persistent ? std::min(items, slots()) : items) * shape.cluster(),
-              .scratch_bytes = split_items(split) * shape.cluster() * partial_bytes(shape.widest_n),
+              .scratch_bytes = split_items(split) * shape.cluster() * partial_bytes(shape.tile_n),
               .microseconds = microseconds,
               .tile_m = shape.tile_m,
               .tile_n = shape.tile_n,

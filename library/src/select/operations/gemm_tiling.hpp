@@ -23,7 +23,7 @@ struct TileShape {
         : TileShape(solution.parameter("tile_m"), solution.parameter("tile_n"), solution.parameter("tile_k")) {}
 
     int tile_m, tile_n, tile_k;      // of one block
-    int widest_n;                    // the tile_n that partial sums have room for
+    int widest_n;                    // the largest tile_n that the kernel's code allows
     int blocks_m = 1, blocks_n = 1;  // of a cluster, which works as one and shares its loads
     bool persistent = false;         // one wave of blocks loops over the work
 
