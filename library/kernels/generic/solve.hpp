@@ -2,8 +2,8 @@
 //
 // The system is cut into steps of `side` unknowns. A block takes a step: it fetches the diagonal tile, subtracts the
 // tiles beside it as earlier steps publish their unknowns, and then one wave substitutes. A tile is always fetched
-// before the wait for its unknowns, so only x itself travels on the critical path. It goes to the next
-// step through a mailbox, whose every word carries the step's number, and so needs neither fence nor counter.
+// before the wait for its unknowns, so only x itself travels on the critical path. It goes to the next step through a
+// mailbox, whose every word carries the step's number, and so needs neither fence nor counter.
 #pragma once
 
 #include "args/division.hpp"

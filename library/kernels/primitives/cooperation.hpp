@@ -1,4 +1,4 @@
-// How the blocks of one launch hand results to each other. Nothing else in the kernels fences global memory.
+// How the blocks of one launch hand results to each other. No generic kernel fences global memory in another way.
 #pragma once
 
 #include "primitives/gpu.hpp"

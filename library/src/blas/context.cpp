@@ -47,7 +47,8 @@ Context::Context(Device& device)
       selector_(Selector::of(device)),
       scratch_(device),
       cache_(std::make_unique<Cache>()),
-      is_host_(is_host_isa(device.info().isa)) {}
+      is_host_(is_host_isa(device.info().isa)),
+      is_nvidia_(is_nvidia_isa(device.info().isa)) {}
 
 Context::~Context() = default;
 

@@ -31,6 +31,8 @@ public:
 
     Device& device() const { return device_; }
     bool is_host() const { return is_host_; }
+    // Only NVIDIA's copy engine does. Elsewhere a choice must not vary with where malloc happens to put an operand.
+    bool minds_cache_lines() const { return is_nvidia_; }
     Selector& selector() const { return selector_; }
     Scratch& scratch() { return scratch_; }
 
@@ -72,7 +74,7 @@ private:
     Selector& selector_;
     Scratch scratch_;
     std::unique_ptr<Cache> cache_;
-    bool is_host_;
+    bool is_host_, is_nvidia_;
     bool dry_ = false;
 };
 

@@ -51,11 +51,11 @@ bool is_aligned(const Matrix& matrix, i64 batch, u64 bytes = 16) {
     return (address_bits(matrix, batch) & (bytes - 1)) == 0;
 }
 
-Problem problem_of(const Gemm& product, Type compute) {
+Problem problem_of(const Context& context, const Gemm& product, Type compute) {
     const auto unless = [](bool condition, u32 trait) { return condition ? 0 : trait; };
     const auto alignment_of = [&](const Matrix& operand, u32 unaligned, u32 straddles) {
         const u64 bits = address_bits(operand, product.batch);
-        return bits % 16 == 0 ? unless(bits % 128 == 0, straddles) : unaligned;
+        return bits % 16 == 0 ? unless(!context.minds_cache_lines() || bits % 128 == 0, straddles) : unaligned;
     };
     return {.operation = &gemm_operation(),
             .types = {product.a.data.type, product.d.data.type, compute},
@@ -172,7 +172,7 @@ bool run(Context& context, const Gemm& product, const Problem& problem, const Ch
 }
 
 void run_normal(Context& context, const Gemm& normal, Type compute, int solution_index) {
-    const Problem problem = problem_of(normal, compute);
+    const Problem problem = problem_of(context, normal, compute);
     // A forced kernel need not be able to run an empty sum.
     const Choice choice = context.choose_by_index(problem, normal.k() > 0 ? max(solution_index, 0) : 0);
     if (!run(context, normal, problem, choice)) run(context, normal, problem, context.choose_without_scratch(problem));
@@ -190,7 +190,7 @@ void gemm(Context& context, const Gemm& product, Type compute, int solution_inde
 
 std::vector<int> gemm_solutions(Context& context, const Gemm& product, Type compute) {
     std::vector<int> indices;
-    for (const Candidate& candidate : context.candidates(problem_of(normalised(product), compute))) {
+    for (const Candidate& candidate : context.candidates(problem_of(context, normalised(product), compute))) {
         indices.push_back(candidate.index);
     }
     return indices;

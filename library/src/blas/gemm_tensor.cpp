@@ -113,10 +113,10 @@ bool repack_operands(Context& context, const Plan& plan, const Problem& problem,
     if (plan.repack_b) repack.operands[1] = relocate(gemm.b, is_b_k_major(layout), gemm.batch, memory);
     args.schedule.partials = memory;
     if (size_of(input) > 2) {
-        // An operand that the batch shares is copied once, for all of its alphas.
         for (const auto& [from, to, batch] : repack.operands) {
-            const Scalar needed = batch < gemm.batch && gemm.alpha.stride != 0 ? Scalar::of(1) : gemm.alpha;
-            if (batch > 0) copy_matrix(context, {from}, to, batch, needed);
+            // An operand that the batch shares is copied once, for all of its alphas. If it is null, they are all 0.
+            const bool serves_many = batch < gemm.batch && gemm.alpha.stride != 0 && from.data.base != nullptr;
+            if (batch > 0) copy_matrix(context, {from}, to, batch, serves_many ? Scalar::of(1) : gemm.alpha);
         }
         return true;
     }
