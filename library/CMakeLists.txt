@@ -5,8 +5,8 @@ target_link_libraries(anyblas_headers INTERFACE fmt::fmt Threads::Threads ${CMAK
 # Logic, catalogs and the cost model need no device: the build's tools and the clients link them too.
 file(GLOB logic_sources CONFIGURE_DEPENDS src/select/operations/*.cpp src/text/*.cpp)
 foreach(name runtime/compiling runtime/disk_cache runtime/error runtime/files runtime/kernel_spec runtime/packing
-             select/bounded_yaml select/catalog select/kernel_abi select/logic select/logic_reader select/ranking
-             select/solution)
+             select/bounded_yaml select/catalog select/kernel_abi select/logic select/logic_reader select/measured_sizes
+             select/plans select/ranking select/solution)
     list(APPEND logic_sources ${CMAKE_CURRENT_SOURCE_DIR}/src/${name}.cpp)
 endforeach()
 add_library(anyblas_logic STATIC ${logic_sources})

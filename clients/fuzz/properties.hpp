@@ -7,7 +7,7 @@
 #include "runtime/error.hpp"
 #include "select/catalog.hpp"
 #include "select/operations/gemm.hpp"
-#include "select/ranking.hpp"
+#include "select/measured_sizes.hpp"
 
 namespace anyblas::fuzz {
 
@@ -36,7 +36,7 @@ inline void check_logic(Catalog catalog) {
     static const Machine machine{20, 32, 1700, 450, 32, 128, 65536, 65536, 2048, 800, 4, {{"vector_s", 128}}};
     const Ranking ranking(sound.solutions, machine);
     const Problem problem{&gemm_operation(), Types::all(Type::f32), 0, 0, 1000, 1000, 1000};
-    if (const auto measured = ranking.measured(problem, ranking.candidates(problem), catalog.logic.sizes))
+    if (const auto measured = MeasuredSizes(catalog.logic.sizes, ranking).find(problem))
         require(measured->winner.plan.solution == sound.solutions.data(), "a winner is a solution that exists");
 }
 

@@ -4,7 +4,7 @@
 #include "runtime/error.hpp"
 #include "select/catalog.hpp"
 #include "select/operations/gemm.hpp"
-#include "select/ranking.hpp"
+#include "select/measured_sizes.hpp"
 
 namespace anyblas {
 namespace {
@@ -103,7 +103,7 @@ protected:
     int measured_tile(i64 m, i64 n, i64 k) const {
         const Problem problem{&gemm_operation(), Types::all(Type::f32), 0, 0, m, n, k};
         const Ranking ranker(logic.solutions, machine);
-        const auto measured = ranker.measured(problem, ranker.candidates(problem), logic.sizes);
+        const auto measured = MeasuredSizes(logic.sizes, ranker).find(problem);
         return measured ? measured->winner.plan.tile_m : 0;
     }
 

@@ -107,7 +107,7 @@ Choice Context::choose_within_limit(const Problem& problem, int index) {
 }
 
 Decision Context::decide(const Problem& problem, int index) const {
-    if (index == 0) return selector_.decide(problem);
+    if (index == 0) return selector_.decide(problem, decisions != nullptr);
     Decision decision{problem, selector_.candidates(problem), {}, "the caller named its index"};
     for (const Candidate& candidate : decision.candidates) {
         if (candidate.index != index) continue;

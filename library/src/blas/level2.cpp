@@ -96,7 +96,7 @@ void solve(Context& context, const TriangularSystem& system) {
     const bool cooperates = choice.plan.split > 1 && !context.is_dry();
     SolveArgs args{system, team_of(choice.plan), cooperates ? context.counters() : nullptr};
     const i64 first_mailbox = round_up(1 + system.batch, SolveArgs::mailbox_words);
-    if (args.counters && first_mailbox + system.batch * SolveArgs::mailbox_words <= Scratch::counter_count)
+    if (args.counters && first_mailbox + system.batch * SolveArgs::mailbox_words <= counter_count)
         args.mailboxes = args.counters + first_mailbox;
     context.launch(choice, args);
 }

@@ -7,7 +7,7 @@ namespace anyblas {
 namespace {
 
 // A pool grows through these sizes, which add up to less than 256 MiB.
-constexpr i64 block_sizes[] = {i64{2} << 20, i64{10} << 20, i64{40} << 20, Scratch::managed_limit};
+constexpr i64 block_sizes[] = {i64{2} << 20, i64{10} << 20, i64{40} << 20, managed_scratch_bytes};
 
 struct Release {
     Device* device = nullptr;
@@ -57,7 +57,7 @@ void Scratch::empty(Pool& pool) noexcept {
 
 void Scratch::manage() {
     mode_ = Mode::managed;
-    limit_ = managed_limit;
+    limit_ = managed_scratch_bytes;
 }
 
 void Scratch::fix_size(i64 bytes) {
@@ -73,7 +73,7 @@ void Scratch::use_callers_buffer(void* memory, i64 bytes) {
 }
 
 i64 Scratch::available() const {
-    const i64 left = measuring_                      ? managed_limit - leased_
+    const i64 left = measuring_                      ? managed_scratch_bytes - leased_
                      : mode_ == Mode::callers_buffer ? callers_.size - callers_.used
                                                      : limit_ - leased_;
     return std::max<i64>(left, 0) / alignment * alignment;

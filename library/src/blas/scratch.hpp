@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "runtime/device.hpp"
+#include "select/solution.hpp"
 
 namespace anyblas {
 
@@ -50,8 +51,6 @@ public:
     };
 
     static constexpr i64 alignment = 256;
-    static constexpr i64 managed_limit = i64{200} << 20;
-    static constexpr i64 counter_count = 16384;
 
     explicit Scratch(Device& device) : device_(device) {}
     Scratch(const Scratch&) = delete;
@@ -95,7 +94,7 @@ private:
 
     Device& device_;
     Mode mode_ = Mode::managed;
-    i64 limit_ = managed_limit;
+    i64 limit_ = managed_scratch_bytes;
     i64 leased_ = 0;
     i64 peak_ = 0;
     bool measuring_ = false;

@@ -3,35 +3,37 @@
 
 #include <optional>
 
-#include "select/decision.hpp"
 #include "select/logic.hpp"
+#include "select/plans.hpp"
 
 namespace anyblas {
 
 // Whether a solution of these types may compute a problem of those: sums may be kept in more precision than asked.
 bool serves(Types solution, Types problem);
 
-constexpr int candidate_index(size_t solution, int split) { return static_cast<int>(solution) * max_split + split; }
-
 class Ranking {
 public:
-    Ranking(std::span<const Solution> solutions, const Machine& machine) : solutions_(solutions), machine_(machine) {}
+    Ranking(std::span<const Solution> solutions, const Machine& machine);
 
     // Every plan that can run the problem, fastest first by the cost model.
     std::vector<Candidate> candidates(const Problem& problem) const;
-
-    struct Measured {
-        Candidate winner;
-        const SizeEntry* entry = nullptr;
-        bool exact = false;
-    };
-    // The winner of an entry at this size, or of one near enough to be trusted over the cost model.
-    std::optional<Measured> measured(const Problem& problem, const std::vector<Candidate>& ranked,
-                                     std::span<const SizeEntry> sizes) const;
+    // The first of those, found much sooner. None if it takes longer than `ceiling` microseconds.
+    std::optional<Candidate> fastest(const Problem& problem, double ceiling = Plans::no_ceiling) const;
+    // The entry's winner or, if it no longer exists or does not fit, the most similar plan of the same kernel template.
+    std::optional<Candidate> nearest_to_winner(const SizeEntry& entry, const Problem& problem) const;
 
 private:
+    // Of the solutions that have the problem's operation and input type, the last first.
+    std::span<const size_t> positions_for(const Problem& problem) const;
+    void offer(size_t position, const Problem& problem, Plans& plans) const;
+    std::vector<Candidate> offer_all(const Problem& problem, Plans plans) const;
+
     std::span<const Solution> solutions_;
     const Machine& machine_;
+    std::map<std::pair<const Operation*, Type>, std::vector<size_t>> positions_;
 };
+
+// The doublings between two amounts.
+double log_ratio(double a, double b);
 
 }  // namespace anyblas

@@ -9,7 +9,6 @@
 #include "runtime/fork_guard.hpp"
 #include "runtime/shared_library.hpp"
 #include "select/fallback.hpp"
-#include "select/ranking.hpp"
 
 namespace anyblas {
 namespace {
@@ -24,7 +23,7 @@ Machine describe_machine(const Hardware& hardware, const DeviceInfo& device) {
     Machine machine;
     for (const auto& [name, value] : hardware) {
         if (const auto member = find_machine_member(name)) machine.*member = value;
-        if (name.starts_with(rate_prefix)) machine.rates[name.substr(rate_prefix.size())] = value;
+        if (name.starts_with(rate_prefix)) machine.rates.emplace_back(name.substr(rate_prefix.size()), value);
     }
     if (device.compute_units > 0) machine.compute_units = device.compute_units;
     if (device.wave_size > 0) machine.wave_size = device.wave_size;
@@ -33,7 +32,7 @@ Machine describe_machine(const Hardware& hardware, const DeviceInfo& device) {
     return machine;
 }
 
-std::string describe_entry(const Ranking::Measured& measured, const Logic& logic) {
+std::string describe_entry(const MeasuredSizes::Match& measured, const Logic& logic) {
     const SizeEntry& entry = *measured.entry;
     const auto origin = logic.origins.find(entry.file);
     return fmt::format("it won at {} size ({}) with {:.0f} GFLOP/s, says {} ({})", measured.exact ? "this" : "a nearby",
@@ -100,6 +99,7 @@ void Selector::read_users_tuning() {
             return warn(fmt::format("ignoring {}: its targets do not include {}", path, device_.info().isa));
         if (!file.outdated.empty()) warn(fmt::format("{}; the nearest solutions stand in", file.outdated));
         users_tuning_ = std::move(file.logic);
+        active_.load()->own_index = index_of(*active_);
     } catch (const Error& error) {
         return warn(fmt::format("ignoring ANYBLAS_TUNING: {}", error.what()));
     }
@@ -131,6 +131,7 @@ void Selector::add_side_catalog(std::string_view bytes) {
     }
     std::ranges::move(side.modules, std::back_inserter(modules));
     source.usable_count = solutions.size();
+    source.whole_index = index_of(source);
 }
 
 void Selector::fall_back(const std::string& cause) {
@@ -151,34 +152,42 @@ void Selector::activate(Source& source) {
     source.usable_count = source.own_count = source.catalog.logic.solutions.size();
     // Plans point to their solutions, so adding more must not move them.
     source.catalog.logic.solutions.reserve(source.own_count + most_side_solutions);
+    source.own_index = index_of(source);
     active_ = &source;
 }
 
-std::vector<Candidate> Selector::candidates(const Problem& problem) const {
-    const Source& source = *active_;
-    return Ranking(source.solutions(), source.machine).candidates(problem);
+std::unique_ptr<Selector::Index> Selector::index_of(const Source& source) const {
+    return std::make_unique<Index>(source.solutions(), source.machine, users_tuning_, source.catalog.logic);
 }
 
-Decision Selector::decide(const Problem& problem) const {
+std::vector<Candidate> Selector::candidates(const Problem& problem) const {
+    return active_.load()->index().ranking.candidates(problem);
+}
+
+Decision Selector::decide(const Problem& problem, bool explains) const {
     const Source& source = *active_;
-    const Ranking ranking(source.solutions(), source.machine);
-    Decision decision{problem, ranking.candidates(problem)};
-    if (decision.candidates.empty()) {
-        throw Error(Failure::code_refused, fmt::format("no {} kernel for types {} in {}", problem.operation->name,
-                                                       to_string(problem.types), source.origin));
-    }
-    for (const Logic* logic : {&users_tuning_, &source.catalog.logic}) {
-        if (const auto measured = ranking.measured(problem, decision.candidates, logic->sizes)) {
+    const Index& index = source.index();
+    Decision decision{problem};
+    if (explains) decision.candidates = index.ranking.candidates(problem);
+    for (const auto& [sizes, logic] :
+         {std::pair(&index.users_sizes, &users_tuning_), {&index.own_sizes, &source.catalog.logic}}) {
+        if (const auto measured = sizes->find(problem)) {
             decision.chosen = measured->winner;
-            decision.reason = describe_entry(*measured, *logic);
+            if (explains) decision.reason = describe_entry(*measured, *logic);
             return decision;
         }
     }
-    const auto own = std::ranges::find_if(
-        decision.candidates, [&](const Candidate& candidate) { return source.is_own(*candidate.plan.solution); });
-    decision.chosen = own != decision.candidates.end() ? *own : decision.candidates.front();
-    decision.reason = fmt::format("no measured size applies, and the cost model ranks it first; it is from {}",
-                                  decision.chosen.plan.solution->file);
+    std::optional<Candidate> fastest = source.own_index->ranking.fastest(problem);
+    if (!fastest) fastest = index.ranking.fastest(problem);
+    if (!fastest) {
+        throw Error(Failure::code_refused, fmt::format("no {} kernel for types {} in {}", problem.operation->name,
+                                                       to_string(problem.types), source.origin));
+    }
+    decision.chosen = *fastest;
+    if (explains) {
+        decision.reason = fmt::format("no measured size applies, and the cost model ranks it first; it is from {}",
+                                      fastest->plan.solution->file);
+    }
     return decision;
 }
 

@@ -3,11 +3,12 @@
 
 #include <atomic>
 #include <map>
+#include <memory>
 #include <mutex>
 
 #include "runtime/device.hpp"
 #include "select/catalog.hpp"
-#include "select/decision.hpp"
+#include "select/measured_sizes.hpp"
 
 namespace anyblas {
 
@@ -17,7 +18,8 @@ public:
     static Selector& of(Device& device);
 
     // The user's tuning, else a measured entry, else the cost model. Throws Failure::code_refused if nothing fits.
-    Decision decide(const Problem& problem) const;
+    // The other candidates and the reason cost far more than the choice, and are given only if it `explains`.
+    Decision decide(const Problem& problem, bool explains) const;
     std::vector<Candidate> candidates(const Problem& problem) const;
 
     // Null if the solution's code is damaged or refused. The fallback has then taken over: decide again.
@@ -33,6 +35,15 @@ public:
     std::string origin() const { return active_.load()->origin; }
 
 private:
+    // Some solutions, and the sizes that may name them.
+    struct Index {
+        Index(std::span<const Solution> solutions, const Machine& machine, const Logic& users, const Logic& own)
+            : ranking(solutions, machine), users_sizes(users.sizes, ranking), own_sizes(own.sizes, ranking) {}
+
+        Ranking ranking;
+        MeasuredSizes users_sizes, own_sizes;
+    };
+
     struct Source {
         Catalog catalog;
         std::string origin;
@@ -43,7 +54,9 @@ private:
         // The solutions of side catalogs follow its own, and are given up if the code of one is refused.
         size_t own_count = 0;
         std::atomic<size_t> usable_count = 0;
+        std::unique_ptr<Index> own_index, whole_index;
 
+        const Index& index() const { return usable_count > own_count ? *whole_index : *own_index; }
         std::span<const Solution> solutions() const { return {catalog.logic.solutions.data(), usable_count}; }
         bool is_own(const Solution& solution) const { return &solution < catalog.logic.solutions.data() + own_count; }
     };
@@ -53,6 +66,7 @@ private:
     void read_users_tuning();
     void fall_back(const std::string& cause);
     void activate(Source& source);
+    std::unique_ptr<Index> index_of(const Source& source) const;
     Kernel load_from(Source& source, const Solution& solution);
 
     Device& device_;

@@ -1,7 +1,5 @@
 #include "select/solution.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
 
@@ -9,11 +7,12 @@ namespace anyblas {
 
 double Machine::rate(std::string_view instructions, Type type) const {
     const char letter = to_string(Types::all(real_type(type)))[0];
-    for (const std::string& name : {fmt::format("{}_{}", instructions, letter), fmt::format("vector_{}", letter)}) {
-        if (const auto found = rates.find(name); found != rates.end()) return found->second;
+    for (const auto& [kind, suffix] : {std::pair(instructions, letter), {"vector", letter}, {"vector", 's'}}) {
+        for (const auto& [name, value] : rates) {
+            if (name.size() == kind.size() + 2 && name.back() == suffix && name.starts_with(kind)) return value;
+        }
     }
-    const auto single = rates.find("vector_s");
-    return single != rates.end() ? single->second : 1;
+    return 1;
 }
 
 int Solution::occupancy(const Machine& machine) const {

@@ -15,7 +15,11 @@
 namespace anyblas {
 
 struct Operation;
+class Plans;
 struct Solution;
+
+// What a handle has for each stream: scratch, unless the caller sets a limit, and counters for blocks that cooperate.
+inline constexpr i64 managed_scratch_bytes = i64{200} << 20, counter_count = 16384;
 
 // Everything that a choice depends on. Operations other than gemm use the sizes they need and leave the rest at 1.
 struct Problem {
@@ -52,7 +56,7 @@ struct Machine {
     double latency_cycles = 0;  // of a load from memory
     double launch_microseconds = 0;
     // Real multiply-adds a cycle in one unit, by "<instructions>_<type letter>": vector_s, matrix_h, dot_q.
-    std::map<std::string, double, std::less<>> rates;
+    std::vector<std::pair<std::string, double>> rates;
 
     // Falls back on the vector rate of that type, then on vector_s.
     double rate(std::string_view instructions, Type type) const;
@@ -61,7 +65,7 @@ struct Machine {
 // One way to run a problem.
 struct Plan {
     const Solution* solution = nullptr;
-    int split = 1;  // shares of the summed dimension; distinct among the plans of one solution, 1 to max_split
+    int split = 1;  // shares of the summed dimension, 1 to max_split; a solution has one candidate for each
     i64 blocks = 1;
     i64 scratch_bytes = 0;
     double microseconds = 0;  // as the cost model sees it
@@ -81,9 +85,8 @@ struct Plan {
 };
 inline constexpr int max_split = 1024;
 
-// Appends the solution's plans for a problem of its operation, types and layout; none if it cannot run it.
-// The selector drops plans that need more than the problem's scratch limit.
-using Planner = void (*)(const Problem&, const Solution&, const Machine&, std::vector<Plan>&);
+// Offers the solution's plans for a problem of its operation, types and layout; none if it cannot run it.
+using Planner = void (*)(const Problem&, const Solution&, const Machine&, Plans&);
 
 struct ParameterRule {
     std::string_view name;

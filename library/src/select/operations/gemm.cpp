@@ -9,7 +9,7 @@
 namespace anyblas {
 namespace {
 
-void plan_vector(const Problem& problem, const Solution& solution, const Machine& machine, std::vector<Plan>& plans) {
+void plan_vector(const Problem& problem, const Solution& solution, const Machine& machine, Plans& plans) {
     const Type compute = solution.spec.types.compute;
     TiledKernel kernel(solution);
     kernel.multiply_adds_per_cycle = machine.rate("vector", compute);

@@ -5,7 +5,7 @@
 namespace anyblas {
 namespace {
 
-void plan_matrix(const Problem& problem, const Solution& solution, const Machine& machine, std::vector<Plan>& plans) {
+void plan_matrix(const Problem& problem, const Solution& solution, const Machine& machine, Plans& plans) {
     const Type input = solution.spec.types.input;
     const int wave_m = solution.parameter("wave_m"), wave_n = solution.parameter("wave_n");
     TiledKernel kernel(solution);
@@ -17,7 +17,7 @@ void plan_matrix(const Problem& problem, const Solution& solution, const Machine
     plan_tiled_gemm(problem, solution, machine, kernel, plans);
 }
 
-void plan_packed(const Problem& problem, const Solution& solution, const Machine& machine, std::vector<Plan>& plans) {
+void plan_packed(const Problem& problem, const Solution& solution, const Machine& machine, Plans& plans) {
     const Types types = solution.spec.types;
     TiledKernel kernel(solution);
     kernel.multiply_adds_per_cycle = machine.rate("dot", types.input);

@@ -1,7 +1,6 @@
 #include "select/operations/gemm_hopper.hpp"
 
 #include <algorithm>
-#include <set>
 
 #include "args/gemm_tensor.hpp"
 #include "select/operations/gemm_pipelined.hpp"
@@ -11,11 +10,13 @@ namespace {
 
 constexpr int producer_threads = 128;
 
-PipelinedKernel pipelined_kernel(const Solution& solution, const PipelineCosts& costs, double multiply_adds_per_cycle) {
+PipelinedKernel pipelined_kernel(const Solution& solution, const Machine& machine, const PipelineCosts& costs,
+                                 Type multiplied) {
     PipelinedKernel kernel(solution);
+    kernel.occupancy = solution.occupancy(machine);
     kernel.persistent = true;
     kernel.costs = &costs;
-    kernel.multiply_adds_per_cycle = multiply_adds_per_cycle;
+    kernel.multiply_adds_per_cycle = machine.rate("matrix", multiplied);
     kernel.element_bytes = size_of(solution.spec.types.input);
     kernel.has_lone_warps = solution.parameter("threads") <= 2 * producer_threads;
     return kernel;
@@ -32,29 +33,25 @@ struct Staging {
     int pieces = 0;
 };
 
-// Adds the copy to the plans from `first` on, or drops them if it cannot pay.
-void add_staging(const Problem& problem, const Machine& machine, const Staging& staging, std::vector<Plan>& plans,
-                 size_t first) {
+// None if the copy cannot pay.
+std::optional<Preparation> prepare(const Problem& problem, const Machine& machine, const Staging& staging) {
     const i64 staged = staging.bytes(problem.m, problem.n, problem.k, problem.batch);
-    if (staged == 0 || plans.size() == first) return;
+    if (staged == 0) return Preparation{};
     const bool in_halves = staged > problem.scratch_limit;
     // Parts much smaller than this would spend their time on copying.
     constexpr i64 least_side = 512, least_depth = 2048;
     const i64 least = staging.bytes(std::min(problem.m, least_side), std::min(problem.n, least_side),
                                     staging.pieces > 0 ? std::min(problem.k, least_depth) : problem.k, 1);
-    if (in_halves) plans.resize(least > problem.scratch_limit || problem.has(Problem::triangular) ? first : first + 1);
-    for (Plan& plan : std::span(plans).subspan(first)) {
-        plan.repack_a = staging.repack_a;
-        plan.repack_b = staging.repack_b;
-        plan.pieces = staging.pieces;
-        plan.in_halves |= in_halves;
-        plan.scratch_bytes = in_halves ? 0 : plan.scratch_bytes + staged;
-        // However short the kernels, the host takes this long to describe the operands and launch them.
-        const double launches = staging.pieces > 1 ? 3 : 1,
-                     on_host = (2.5 + 2 * launches) * machine.launch_microseconds;
-        const double copying = launches * machine.launch_microseconds + 2 * staged / (machine.memory_gbs * 1e3);
-        plan.microseconds = soft_max(plan.microseconds + copying, on_host);
-    }
+    if (in_halves && (least > problem.scratch_limit || problem.has(Problem::triangular))) return std::nullopt;
+    const double launches = staging.pieces > 1 ? 3 : 1;
+    return Preparation{.repack_a = staging.repack_a,
+                       .repack_b = staging.repack_b,
+                       .in_halves = in_halves,
+                       .pieces = staging.pieces,
+                       .scratch_bytes = staged,
+                       .microseconds = launches * machine.launch_microseconds + 2 * staged / (machine.memory_gbs * 1e3),
+                       // However short the kernels, the host takes this long to describe the operands and launch them.
+                       .host_microseconds = (2.5 + 2 * launches) * machine.launch_microseconds};
 }
 
 Staging repacking(const Problem& problem, GemmLayout used) {
@@ -93,57 +90,44 @@ bool suits_wgmma(const Problem& problem) {
            !problem.has(Problem::triangular | Problem::a_tapers | Problem::b_tapers);
 }
 
-// Among the plans from `first` on.
-void keep_fastest_of_each_split(std::vector<Plan>& plans, size_t first, i64 scratch_limit) {
-    const auto own = std::span(plans).subspan(first);
-    std::ranges::sort(own, {}, &Plan::microseconds);
-    std::set<int> splits;
-    const auto dropped = std::ranges::remove_if(
-        own, [&](const Plan& plan) { return plan.scratch_bytes > scratch_limit || !splits.insert(plan.split).second; });
-    plans.resize(plans.size() - dropped.size());
-}
-
-void plan_dmma(const Problem& problem, const Solution& solution, const Machine& machine, std::vector<Plan>& plans) {
+void plan_dmma(const Problem& problem, const Solution& solution, const Machine& machine, Plans& plans) {
     const int layout = solution.spec.layout;
     if (problem.k == 0 || !fits_coordinates(problem) || (layout != any_layout && layout != problem.layout)) return;
-    PipelinedKernel kernel = pipelined_kernel(solution, dmma_costs, machine.rate("matrix", Type::f64));
+    PipelinedKernel kernel = pipelined_kernel(solution, machine, dmma_costs, Type::f64);
     const double warps = (solution.parameter("threads") - producer_threads) / machine.wave_size;
     kernel.shared_bytes_per_k = warps * (solution.parameter("warp_m") + solution.parameter("warp_n")) *
                                 size_of(Type::f64) * (is_complex(problem.types.input) ? 2 : 1);
     kernel.stages = solution.parameter("stages");
-    const auto plan = [&](const Problem& seen) {
+    const auto plan = [&](const Problem& seen, const Preparation& preparation) {
         constexpr u32 unstaged =
             Problem::a_unaligned | Problem::b_unaligned | Problem::d_unaligned | Problem::pointer_array;
-        kernel.hides_epilogue = solution.parameter("staged") != 0 && !seen.has(unstaged);
-        const size_t first = plans.size();
-        plan_pipelined_gemm(seen, solution, machine, {&kernel, 1}, plans);
-        for (Plan& made : std::span(plans).subspan(first)) made.stages_d = kernel.hides_epilogue;
+        kernel.hides_epilogue = kernel.stages_d = solution.parameter("staged") != 0 && !seen.has(unstaged);
+        plan_pipelined_gemm(seen, machine, kernel, preparation, plans);
     };
-    const size_t first = plans.size();
     // Threads copy an unaligned operand far more slowly than the copy engine would, so an aligned copy may pay.
     if (problem.has(Problem::a_unaligned | Problem::b_unaligned)) {
         const Staging staging = repacking(problem, static_cast<GemmLayout>(problem.layout));
-        plan(after(staging, problem));
-        add_staging(problem, machine, staging, plans, first);
+        if (const auto preparation = prepare(problem, machine, staging)) plan(after(staging, problem), *preparation);
     }
-    plan(problem);
-    keep_fastest_of_each_split(plans, first, problem.scratch_limit);
+    plan(problem, {});
 }
 
-void plan_wgmma(const Problem& problem, const Solution& solution, const Machine& machine, std::vector<Plan>& plans) {
+void plan_wgmma(const Problem& problem, const Solution& solution, const Machine& machine, Plans& plans) {
     const Type input = problem.types.input;
     const bool is_tf32 = input == Type::f32;
     if (!suits_wgmma(problem) || (is_tf32 && !problem.has(Problem::may_use_tf32))) return;
     const GemmLayout used = is_tf32 ? GemmLayout::tn : repacked_layout(static_cast<GemmLayout>(problem.layout), input);
     if (solution.spec.layout != any_layout && solution.spec.layout != static_cast<int>(used)) return;
     const Staging staging = is_tf32 ? splitting(problem, 1) : repacking(problem, used);
+    const auto preparation = prepare(problem, machine, staging);
+    if (!preparation) return;
+    const Problem seen = after(staging, problem);
 
-    PipelinedKernel kernel = pipelined_kernel(solution, wgmma_costs, machine.rate("matrix", input));
+    PipelinedKernel kernel = pipelined_kernel(solution, machine, wgmma_costs, input);
     kernel.hides_epilogue = solution.parameter("ping_pong") != 0;
     const int widest = kernel.tile_n, step = is_b_k_major(used) ? WgmmaShape::width_step : WgmmaShape::box_cols / 2;
     const int narrowest = round_up(solution.parameter("least_n"), step),
               ring_bytes = solution.parameter("ring_kib") * 1024;
-    std::vector<PipelinedKernel> shapes;
     for (const auto& [blocks_m, blocks_n] : {std::pair{1, 1}, {2, 1}, {1, 2}, {2, 2}, {1, 4}, {4, 1}}) {
         if (problem.m <= kernel.tile_m * blocks_m / 2 && blocks_m > 1) continue;
         for (int width = narrowest; width <= widest; width += step) {
@@ -159,15 +143,12 @@ void plan_wgmma(const Problem& problem, const Solution& solution, const Machine&
             kernel.blocks_m = blocks_m;
             kernel.blocks_n = blocks_n;
             kernel.shared_bytes_per_k = kernel.tile_m / 64.0 * (64 + width) * size_of(input);
-            shapes.push_back(kernel);
+            plan_pipelined_gemm(seen, machine, kernel, *preparation, plans);
         }
     }
-    const size_t first = plans.size();
-    plan_pipelined_gemm(after(staging, problem), solution, machine, shapes, plans);
-    add_staging(problem, machine, staging, plans, first);
 }
 
-void plan_split(const Problem& problem, const Solution& solution, const Machine& machine, std::vector<Plan>& plans) {
+void plan_split(const Problem& problem, const Solution& solution, const Machine& machine, Plans& plans) {
     // Under this, native FP32's own error is too small to stay within twice of.
     constexpr i64 least_k = 256;
     if (!suits_wgmma(problem) || !problem.has(Problem::may_split) || problem.k < least_k) return;
@@ -182,13 +163,13 @@ void plan_split(const Problem& problem, const Solution& solution, const Machine&
     kernel.stages = stages;
     kernel.can_gather = false;
     kernel.blocks_m = problem.m > side ? 2 : 1;
-    const size_t first = plans.size();
-    plan_pipelined_gemm(after(staging, problem), solution, machine, {&kernel, 1}, plans);
-    add_staging(problem, machine, staging, plans, first);
+    kernel.occupancy = solution.occupancy(machine);
+    if (const auto preparation = prepare(problem, machine, staging))
+        plan_pipelined_gemm(after(staging, problem), machine, kernel, *preparation, plans);
 }
 
-void plan_repack(const Problem& problem, const Solution&, const Machine&, std::vector<Plan>& plans) {
-    plans.push_back({.blocks = problem.m});
+void plan_repack(const Problem& problem, const Solution&, const Machine&, Plans& plans) {
+    plans.add({.blocks = problem.m});
 }
 
 }  // namespace

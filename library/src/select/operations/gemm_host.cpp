@@ -32,7 +32,7 @@ double block_microseconds(const Problem& problem, const Solution& solution, cons
 }
 
 // One plan that shares out D, and one that shares out k where D is too small for that.
-void plan_gemm(const Problem& problem, const Solution& solution, const Machine& machine, std::vector<Plan>& plans) {
+void plan_gemm(const Problem& problem, const Solution& solution, const Machine& machine, Plans& plans) {
     const double m = problem.m, n = problem.n, k = problem.k, batch = problem.batch;
     const i64 threads = threads_worth_using(machine, batch * block_microseconds(problem, solution, machine, m, n, k));
 
@@ -42,7 +42,7 @@ void plan_gemm(const Problem& problem, const Solution& solution, const Machine& 
     const double across = std::clamp(std::round(std::sqrt(pieces * n / std::max(m, 1.0))), 1.0, pieces);
     const double cols = std::min(n, std::max(n / across, least_cols));
     const double rows = std::min(m, std::max(m * across / pieces, least_rows));
-    plans.push_back({.solution = &solution,
+    plans.add({
                      .blocks = threads,
                      .microseconds = std::max(1.0, batch / threads) *
                                          block_microseconds(problem, solution, machine, rows, cols, k) +
@@ -53,7 +53,7 @@ void plan_gemm(const Problem& problem, const Solution& solution, const Machine& 
     const i64 split = std::min({threads / std::max<i64>(problem.batch, 1), problem.k / least_depth, i64{max_split}});
     if (split < 2 || m * n > most_sums || problem.types.compute == Type::i32) return;
     const i64 shares = split * problem.batch, bytes = shares * problem.m * problem.n * size_of(problem.types.compute);
-    plans.push_back({.solution = &solution,
+    plans.add({
                      .split = static_cast<int>(split),
                      .blocks = shares,
                      .scratch_bytes = bytes,

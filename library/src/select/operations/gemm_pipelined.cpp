@@ -28,8 +28,6 @@ namespace {
 constexpr double line_bytes = 128;
 
 struct Estimate {
-    const PipelinedKernel* kernel;
-    i64 split;
     Summing summing;
     double cycles;
 };
@@ -68,12 +66,20 @@ public:
             (costs_.math_power * math_ + costs_.request_power * requests_ * used + costs_.shared_power * shared_);
     }
 
+    // No split is faster than this, where the units share all steps evenly and nothing else takes time.
+    double least_cycles() const {
+        const double steps = double{1} * tiling_.tiles * tiling_.steps / (tiling_.tapers() ? 2 : 1) / tiling_.slots();
+        return overall(steps * step(tiling_.occupancy, busy_in_step(loads_with(tiling_.tiles))), 0);
+    }
+    // What any split adds to that.
+    double least_summing() const {
+        const double partial_bytes = tiling_.partial_bytes(kernel_.tile_n);
+        return std::min(tree(2, 2, partial_bytes) + epilogue_, gathering(2, partial_bytes));
+    }
+
     Estimate estimate(i64 split) const {
         const double shares = tiling_.split_items(split), partial_bytes = tiling_.partial_bytes(kernel_.tile_n);
-        const double active =
-            std::min((tiling_.whole_tiles(split) + shares) * kernel_.cluster() / machine_.compute_units, 1.0);
-        const double loads = soft_max((costs_.request + costs_.crowding * active) * requests_, costs_.line * lines_) +
-                             costs_.copying_share * copying_;
+        const double loads = loads_with(tiling_.whole_tiles(split) + shares);
         const double busy = tiling_.cycles(split, [&](i64 resident, i64 steps, bool is_whole) {
             const double saving = costs_.epilogue + partial_bytes * costs_.tree_byte;
             return is_whole ? item(resident, steps, loads, epilogue_, draining_)
@@ -81,26 +87,30 @@ public:
         });
         constexpr double cached_partial_bytes = 16e6;
         const double spilled = std::max(shares * kernel_.cluster() * partial_bytes - cached_partial_bytes, 0.0);
-        const double traffic = (memory_bytes_ + costs_.spilled * spilled) /
-                               (machine_.memory_gbs * 1e3 * costs_.memory_share) * machine_.clock_mhz;
-        const double last = tiling_.occupancy > 1 || kernel_.hides_epilogue ? costs_.last_epilogue * epilogue_ : 0;
 
-        Estimate best{&kernel_, split, {}, 0};
+        Estimate best{{}, 0};
         if (split > 1) {
             best.summing.fan_in = std::ranges::min({4, 8, 16, 32}, {},
                                                    [&](i64 children) { return tree(split, children, partial_bytes); });
             best.cycles = tree(split, best.summing.fan_in, partial_bytes) + epilogue_;
-            const double gathering = costs_.gather + costs_.gather_byte * partial_bytes + costs_.per_share * split;
-            best.summing.gathers = kernel_.can_gather && tiling_.can_gather(split) && gathering < best.cycles;
-            if (best.summing.gathers) best.cycles = gathering;
+            const double gathered = gathering(split, partial_bytes);
+            best.summing.gathers = kernel_.can_gather && gathered < best.cycles && tiling_.can_gather(split);
+            if (best.summing.gathers) best.cycles = gathered;
         }
-        // Clusters of four must win clearly: how many of them fit differs from card to card.
-        const double doubt = kernel_.cluster() > 2 ? 1.025 : 1;
-        best.cycles += costs_.start + doubt * soft_max(busy, traffic, powering_) + last;
+        best.cycles += overall(busy, spilled);
         return best;
     }
 
 private:
+    double overall(double busy, double spilled_bytes) const {
+        const double traffic = (memory_bytes_ + costs_.spilled * spilled_bytes) /
+                               (machine_.memory_gbs * 1e3 * costs_.memory_share) * machine_.clock_mhz;
+        const double last = tiling_.occupancy > 1 || kernel_.hides_epilogue ? costs_.last_epilogue * epilogue_ : 0;
+        // Clusters of four must win clearly: how many of them fit differs from card to card.
+        const double doubt = kernel_.cluster() > 2 ? 1.025 : 1;
+        return costs_.start + doubt * soft_max(busy, traffic, powering_) + last;
+    }
+
     // `extent` of the operand's `whole` rows or columns are in a tile. `sharers` load it together; `uses` tiles need
     // it.
     void add_operand(double whole, double extent, bool k_major, u32 unaligned, u32 straddles, int sharers, i64 uses) {
@@ -117,17 +127,32 @@ private:
         memory_bytes_ += problem_.batch * whole * k * bytes * (1 + waste + costs_.reread * (1 - 1.0 / uses));
     }
 
+    // Of one step, in a launch of this many items.
+    double loads_with(double items) const {
+        const double active = std::min(items * kernel_.cluster() / machine_.compute_units, 1.0);
+        return soft_max((costs_.request + costs_.crowding * active) * requests_, costs_.line * lines_) +
+               costs_.copying_share * copying_;
+    }
+    double busy_in_step(double loads) const {
+        const double bound = std::max({math_, shared_, loads});
+        return bound + costs_.contention * (math_ + shared_ + loads - bound);
+    }
+    double step(i64 resident, double busy) const {
+        const double alone = math_ * (kernel_.has_lone_warps && resident == 1 ? costs_.lone_warp : 1);
+        return soft_max(resident * busy, alone, costs_.latency / (kernel_.stages - 1), costs_.least_step + copying_);
+    }
+
     // One item, while `resident` blocks share the unit. `draining` is the part of its ending that moves data.
     double item(i64 resident, i64 steps, double loads, double ending, double draining) const {
-        const double bound = std::max({math_, shared_, loads}),
-                     busy = bound + costs_.contention * (math_ + shared_ + loads - bound);
-        const double alone = math_ * (kernel_.has_lone_warps && resident == 1 ? costs_.lone_warp : 1);
-        const double loop = steps * soft_max(resident * busy, alone, costs_.latency / (kernel_.stages - 1),
-                                             costs_.least_step + copying_);
+        const double busy = busy_in_step(loads), loop = steps * step(resident, busy);
         if (resident == 1 && !kernel_.hides_epilogue) return loop + ending;
         const double least_tile = costs_.least_tile * (is_complex(problem_.types.compute) ? 2 : 1);
         return soft_max(loop + costs_.unhidden * resident * draining,
                         ending + (kernel_.hides_epilogue ? 0 : steps * busy), resident * (steps * loads + least_tile));
+    }
+
+    double gathering(i64 split, double partial_bytes) const {
+        return costs_.gather + costs_.gather_byte * partial_bytes + costs_.per_share * split;
     }
 
     double tree(i64 split, i64 children, double partial_bytes) const {
@@ -152,36 +177,36 @@ private:
 
 }  // namespace
 
-void plan_pipelined_gemm(const Problem& problem, const Solution& solution, const Machine& machine,
-                         std::span<const PipelinedKernel> shapes, std::vector<Plan>& plans) {
-    const i64 occupancy = solution.occupancy(machine);
-    std::vector<Estimate> best;
-    for (const PipelinedKernel& kernel : shapes) {
-        const Tiling tiling(problem, machine, kernel, occupancy);
-        const PipelinedModel model(tiling, machine, kernel);
-        for (const i64 split : tiling.splits()) {
-            const Estimate estimate = model.estimate(split);
-            const auto rival = std::ranges::find(best, split, &Estimate::split);
-            if (rival == best.end()) {
-                best.push_back(estimate);
-            } else if (estimate.cycles < rival->cycles) {
-                *rival = estimate;
-            }
-        }
-    }
-    // The unsplit plan, which is the first, stays: it needs no scratch.
-    constexpr size_t most_plans = 10;
-    if (!best.empty()) std::ranges::sort(best.begin() + 1, best.end(), {}, &Estimate::cycles);
-    best.resize(std::min(best.size(), most_plans));
-    for (const auto& [kernel, split, summing, cycles] : best) {
-        plans.push_back(Tiling(problem, machine, *kernel, occupancy).plan(split, summing, cycles / machine.clock_mhz));
-        Plan& plan = plans.back();
-        plan.shape = {kernel->tile_n, kernel->blocks_m, kernel->blocks_n, kernel->stages};
+void plan_pipelined_gemm(const Problem& problem, const Machine& machine, const PipelinedKernel& kernel,
+                         const Preparation& preparation, Plans& plans) {
+    const auto in_all = [&](double cycles) { return preparation.with_kernel(cycles / machine.clock_mhz); };
+    const Tiling tiling(problem, machine, kernel, kernel.occupancy);
+    const PipelinedModel model(tiling, machine, kernel);
+    const auto offer = [&](i64 split) {
+        const auto [summing, cycles] = model.estimate(split);
+        if (!plans.wants(split, in_all(cycles))) return;
+        Plan plan = tiling.plan(split, summing, in_all(cycles));
+        plan.shape = {kernel.tile_n, kernel.blocks_m, kernel.blocks_n, kernel.stages};
+        plan.stages_d = kernel.stages_d;
+        plan.repack_a = preparation.repack_a;
+        plan.repack_b = preparation.repack_b;
+        plan.pieces = preparation.pieces;
+        plan.in_halves |= preparation.in_halves;
+        if (!preparation.in_halves) plan.scratch_bytes += preparation.scratch_bytes;
         // Blocks that start while the kernel before still runs crowd into whichever units have room first.
         constexpr double least_crowded_microseconds = 6;
         const i64 resident = ceil_div(plan.blocks, machine.compute_units);
-        if (resident < occupancy && plan.microseconds > least_crowded_microseconds)
+        if (resident < kernel.occupancy && cycles / machine.clock_mhz > least_crowded_microseconds)
             plan.padded_bytes = static_cast<int>(machine.shared_bytes_per_unit / (resident + 1)) + 1024;
+        plans.add(plan);
+    };
+
+    const double least = model.least_cycles();
+    if (plans.wants(1, in_all(least))) offer(1);
+    const double least_if_split = in_all(least + model.least_summing());
+    if (preparation.in_halves || !plans.wants(least_if_split)) return;
+    for (const i64 split : tiling.splits()) {
+        if (plans.wants(split, least_if_split)) offer(split);
     }
 }
 

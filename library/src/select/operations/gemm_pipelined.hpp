@@ -44,14 +44,26 @@ struct PipelinedKernel : TileShape {
     double multiply_adds_per_cycle = 1;  // real ones, in one unit
     double shared_bytes_per_k = 0;       // that a block reads from shared memory
     double element_bytes = 0;            // as the copy engine sees them
-    int stages = 2;
+    int stages = 2, occupancy = 1;
     bool has_lone_warps = false;  // a block gives each scheduler only one warp that multiplies
-    bool hides_epilogue = false;
+    bool hides_epilogue = false, stages_d = false;
     bool can_gather = true;
 };
 
-// For each of the more promising splits of k, a plan with the fastest of these shapes of one solution's kernel.
-void plan_pipelined_gemm(const Problem& problem, const Solution& solution, const Machine& machine,
-                         std::span<const PipelinedKernel> shapes, std::vector<Plan>& plans);
+// The launches that first copy a kernel's operands into scratch.
+struct Preparation {
+    bool repack_a = false, repack_b = false, in_halves = false;  // see Plan
+    int pieces = 0;
+    i64 scratch_bytes = 0;
+    double microseconds = 0, host_microseconds = 0;
+
+    double with_kernel(double kernel_microseconds) const {
+        return scratch_bytes > 0 ? soft_max(kernel_microseconds + microseconds, host_microseconds) : kernel_microseconds;
+    }
+};
+
+// Offers a plan for each worthwhile split of k. The problem is as the kernel sees it, once prepared.
+void plan_pipelined_gemm(const Problem& problem, const Machine& machine, const PipelinedKernel& kernel,
+                         const Preparation& preparation, Plans& plans);
 
 }  // namespace anyblas

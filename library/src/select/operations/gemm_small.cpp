@@ -9,7 +9,7 @@
 namespace anyblas {
 namespace {
 
-void plan_small(const Problem& problem, const Solution& solution, const Machine& machine, std::vector<Plan>& plans) {
+void plan_small(const Problem& problem, const Solution& solution, const Machine& machine, Plans& plans) {
     constexpr i64 longest_side = 1024;
     if (std::max({problem.m, problem.n, problem.k}) > longest_side) return;
     const Types types = solution.spec.types;
@@ -47,7 +47,7 @@ void plan_small(const Problem& problem, const Solution& solution, const Machine&
     const double bytes =
         problem.batch * (loaded * size_of(types.input) +
                          problem.m * problem.n * size_of(types.output) * (problem.has(Problem::reads_c) ? 2 : 1));
-    plans.push_back(
+    plans.add(
         {.blocks = blocks,
          .microseconds = machine.launch_microseconds +
                          soft_max(cycles / machine.clock_mhz, bytes / (machine.memory_gbs * 1e3)) / sustained_share,

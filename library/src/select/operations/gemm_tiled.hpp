@@ -19,6 +19,6 @@ struct TiledKernel : TileShape {
 
 // One plan for each worthwhile split of k.
 void plan_tiled_gemm(const Problem& problem, const Solution& solution, const Machine& machine,
-                     const TiledKernel& kernel, std::vector<Plan>& plans);
+                     const TiledKernel& kernel, Plans& plans);
 
 }  // namespace anyblas

@@ -5,7 +5,7 @@
 namespace anyblas {
 namespace {
 
-// Keeps the counters of all teams within Scratch::counter_count.
+// Keeps the counters of all teams within counter_count.
 constexpr i64 most_split_items = 4096;
 
 // A cluster lies within one group of units, so those of four leave some over: an H100 runs 30 on its 132.
@@ -44,9 +44,10 @@ i64 Tiling::whole_tiles(i64 split) const {
 }
 
 std::vector<i64> Tiling::splits() const {
-    std::vector<i64> splits = {1};
+    std::vector<i64> splits;
     const i64 tail = tiles - whole_tiles(2);
     if (tail == 0 || tapers() || !fits_one_schedule(tiles)) return splits;
+    splits.reserve(16);
     for (const i64 wanted : {i64{2}, i64{3}, i64{4}, i64{5}, i64{6}, i64{8}, i64{16}, units / tail / 2, units / tail,
                              2 * units / tail, slots() / tail}) {
         if (wanted < 2 || wanted > std::min<i64>(max_split, steps / 2) || tail * wanted > 4 * slots()) continue;

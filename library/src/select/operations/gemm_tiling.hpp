@@ -3,7 +3,7 @@
 
 #include <cmath>
 
-#include "select/solution.hpp"
+#include "select/plans.hpp"
 
 namespace anyblas {
 
@@ -47,7 +47,7 @@ struct Tiling {
     // Even f16 sums are kept in f32.
     i64 partial_bytes(int tile_n) const { return i64{shape.tile_m} * tile_n * max(size_of(problem.types.compute), 4); }
 
-    // Those worth considering, from 1 up.
+    // Those above 1 that are worth considering.
     std::vector<i64> splits() const;
     bool can_gather(i64 split) const;
     Plan plan(i64 split, Summing summing, double microseconds) const;

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "select/solution.hpp"
+#include "select/plans.hpp"
 
 namespace anyblas {
 

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "args/level1.hpp"
-#include "blas/scratch.hpp"
+#include "runtime/device.hpp"
 #include "select/operations/host_threads.hpp"
 
 namespace anyblas {
@@ -53,13 +53,13 @@ private:
 };
 
 // Short blocks let the hardware balance the load; longer ones spend less time starting. `split` is their rounds.
-void plan_map(const Problem& problem, const Solution& solution, const Machine& machine, std::vector<Plan>& plans) {
+void plan_map(const Problem& problem, const Solution& solution, const Machine& machine, Plans& plans) {
     const VectorModel model(problem, solution, machine);
     constexpr int most_rounds = 8;
     constexpr double idle_share_of_last_block = 0.25;
     for (int rounds = 1; rounds <= std::min<i64>(most_rounds, model.most_shares()); rounds *= 2) {
         const i64 shares = ceil_div(model.most_shares(), rounds);
-        plans.push_back({.split = rounds,
+        plans.add({.split = rounds,
                          .blocks = model.blocks(shares),
                          .microseconds = model.microseconds(shares) +
                                          idle_share_of_last_block * rounds * model.latency_microseconds()});
@@ -67,10 +67,10 @@ void plan_map(const Problem& problem, const Solution& solution, const Machine& m
 }
 
 // One block for each entry, or enough to give every unit 1, 2, 4 or more of them.
-void plan_reduce(const Problem& problem, const Solution& solution, const Machine& machine, std::vector<Plan>& plans) {
+void plan_reduce(const Problem& problem, const Solution& solution, const Machine& machine, Plans& plans) {
     const VectorModel model(problem, solution, machine);
-    plans.push_back({.blocks = model.blocks(1), .microseconds = model.microseconds(1)});
-    if (problem.batch > Scratch::counter_count) return;
+    plans.add({.blocks = model.blocks(1), .microseconds = model.microseconds(1)});
+    if (problem.batch > counter_count) return;
 
     // The last block waits for a fence, the counter and the partial results; arrivals queue up at the counter.
     constexpr double trips_to_merge = 2, cycles_per_arrival = 2;
@@ -81,7 +81,7 @@ void plan_reduce(const Problem& problem, const Solution& solution, const Machine
         const i64 shares = std::min(std::min(units * per_unit, model.resident_blocks()) / problem.batch, limit);
         if (shares <= previous) continue;
         previous = shares;
-        plans.push_back({.split = static_cast<int>(shares),
+        plans.add({.split = static_cast<int>(shares),
                          .blocks = model.blocks(shares),
                          .scratch_bytes = shares * problem.batch * partial_bytes,
                          .microseconds = model.microseconds(shares) + trips_to_merge * model.latency_microseconds() +
@@ -89,20 +89,20 @@ void plan_reduce(const Problem& problem, const Solution& solution, const Machine
     }
 }
 
-void plan_rotation(const Problem& problem, const Solution& solution, const Machine& machine, std::vector<Plan>& plans) {
-    plans.push_back({.blocks = std::min(ceil_div(problem.batch, solution.parameter("threads")), max_blocks),
+void plan_rotation(const Problem& problem, const Solution& solution, const Machine& machine, Plans& plans) {
+    plans.add({.blocks = std::min(ceil_div(problem.batch, solution.parameter("threads")), max_blocks),
                      .microseconds = machine.launch_microseconds});
 }
 
 // Where a second thread begins to pay, the vectors still fit a core's own cache, which is about this much faster.
 void plan_on_host(const Problem& problem, const Solution& /*solution*/, const Machine& machine,
-                  std::vector<Plan>& plans) {
+                  Plans& plans) {
     constexpr double own_cache_speedup = 3, cycles_per_entry = 40;
     const double cycles =
         bytes_of(problem) / machine.cache_bytes_per_cycle / own_cache_speedup + cycles_per_entry * problem.batch;
     const double alone = cycles / machine.clock_mhz;
     const i64 threads = threads_worth_using(machine, alone);
-    plans.push_back({.blocks = threads, .microseconds = alone / threads + threading_microseconds(machine, threads)});
+    plans.add({.blocks = threads, .microseconds = alone / threads + threading_microseconds(machine, threads)});
 }
 
 Operation vector_operation(std::string_view name, std::string_view host_name, std::string_view header,

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "args/level3.hpp"
-#include "blas/scratch.hpp"
+#include "runtime/device.hpp"
 #include "select/operations/host_threads.hpp"
 
 namespace anyblas {
@@ -42,45 +42,45 @@ double product_cycles(const Problem& problem, const Solution& solution, const Ma
 }
 
 void plan_map_tiled(const Problem& problem, const Solution& solution, const Machine& machine,
-                    std::vector<Plan>& plans) {
+                    Plans& plans) {
     constexpr double cycles_per_element = 0.2;
     const i64 tile = solution.parameter("tile");
     const i64 blocks = ceil_div(problem.m, tile) * ceil_div(problem.n, tile) * problem.batch;
     const double busy = cycles_per_element * tile * tile;
-    plans.push_back({.blocks = blocks,
+    plans.add({.blocks = blocks,
                      .microseconds = grid_microseconds(problem, solution, machine, blocks, busy,
                                                        busy + 2 * machine.latency_cycles)});
 }
 
-void plan_map_flat(const Problem& problem, const Solution& solution, const Machine& machine, std::vector<Plan>& plans) {
+void plan_map_flat(const Problem& problem, const Solution& solution, const Machine& machine, Plans& plans) {
     constexpr double cycles_per_element = 1.2;  // two divisions, and a transposed operand is not coalesced
     const i64 threads = solution.parameter("threads"),
               blocks = ceil_div(problem.m * problem.n * problem.batch, threads);
     const double busy = cycles_per_element * threads;
-    plans.push_back({.blocks = blocks,
+    plans.add({.blocks = blocks,
                      .microseconds = grid_microseconds(problem, solution, machine, blocks, busy,
                                                        busy + 2 * machine.latency_cycles)});
 }
 
 void plan_diagonal_product(const Problem& problem, const Solution& solution, const Machine& machine,
-                           std::vector<Plan>& plans) {
+                           Plans& plans) {
     const i64 tile_n = solution.parameter("tile_n"), blocks = ceil_div(problem.n, tile_n) * problem.batch;
     const double busy = product_cycles(problem, solution, machine, DiagonalProductArgs::max_order, tile_n, problem.m);
-    plans.push_back({.blocks = blocks,
+    plans.add({.blocks = blocks,
                      .microseconds = grid_microseconds(problem, solution, machine, blocks, busy,
                                                        busy + 2 * machine.latency_cycles)});
 }
 
 void plan_min_product(const Problem& problem, const Solution& solution, const Machine& machine,
-                      std::vector<Plan>& plans) {
+                      Plans& plans) {
     const i64 tile = solution.parameter("tile"), blocks = ceil_div(problem.m, tile) * ceil_div(problem.n, tile);
     const double busy = 2 * product_cycles(problem, solution, machine, tile, tile, problem.k);
     const double waits = (1 + ceil_div(problem.k, solution.parameter("tile_k"))) * machine.latency_cycles;
-    plans.push_back(
+    plans.add(
         {.blocks = blocks, .microseconds = grid_microseconds(problem, solution, machine, blocks, busy, busy + waits)});
 }
 
-void plan_trsm(const Problem& problem, const Solution& solution, const Machine& machine, std::vector<Plan>& plans) {
+void plan_trsm(const Problem& problem, const Solution& solution, const Machine& machine, Plans& plans) {
     const i64 tile_m = solution.parameter("tile_m"), tile_n = solution.parameter("tile_n");
     if (problem.has(trsm_inverts) && problem.m > std::min(tile_m, tile_n)) return;
     const i64 tiles = ceil_div(problem.m, tile_m), chains = ceil_div(problem.n, tile_n) * problem.batch;
@@ -93,12 +93,12 @@ void plan_trsm(const Problem& problem, const Solution& solution, const Machine& 
     const double solving_alone = std::max(solving, rows * cycles_per_row) + 2 * machine.latency_cycles;
     const double products = 0.5 * tiles * (tiles - 1);
 
-    plans.push_back({.blocks = chains,
+    plans.add({.blocks = chains,
                      .microseconds = grid_microseconds(
                          problem, solution, machine, chains, products * product + tiles * solving,
                          products * std::max(product, machine.latency_cycles) + tiles * solving_alone)});
 
-    if (tiles == 1 || problem.has(trsm_lacks_counters) || chains >= Scratch::counter_count ||
+    if (tiles == 1 || problem.has(trsm_lacks_counters) || chains >= counter_count ||
         chains * tiles > max_blocks)
         return;
     // Each product starts with a poll and a load that nothing hides; handing a tile on costs a store and a fence more.
@@ -107,18 +107,18 @@ void plan_trsm(const Problem& problem, const Solution& solution, const Machine& 
         grid_microseconds(problem, solution, machine, chains * tiles, products_per_block * product + solving,
                           products_per_block * (product + waiting) + solving_alone);
     const double path = tiles * (product + waiting + solving_alone) / machine.clock_mhz + machine.launch_microseconds;
-    plans.push_back({.split = 2, .blocks = chains * tiles, .microseconds = std::hypot(work, path)});
+    plans.add({.split = 2, .blocks = chains * tiles, .microseconds = std::hypot(work, path)});
 }
 
 void plan_trsm_dmma(const Problem& problem, const Solution& solution, const Machine& machine,
-                    std::vector<Plan>& plans) {
+                    Plans& plans) {
     const i64 order = solution.parameter("tile_m"), tile_n = solution.parameter("tile_n");
     const i64 blocks = ceil_div(problem.n, tile_n) * problem.batch;
     if (problem.has(trsm_inverts) || problem.m > order || blocks > max_blocks) return;
     constexpr double cycles_per_row = 45;
     const double parts = is_complex(problem.types.compute) ? 2 : 1;
     const double busy = 0.75 * parts * parts * order * order * tile_n / machine.rate("matrix", Type::f64);
-    plans.push_back(
+    plans.add(
         {.blocks = blocks,
          .microseconds = grid_microseconds(problem, solution, machine, blocks, busy,
                                            0.5 * busy + parts * order * cycles_per_row + 2 * machine.latency_cycles)});
@@ -126,12 +126,12 @@ void plan_trsm_dmma(const Problem& problem, const Solution& solution, const Mach
 
 // Problem::k counts the multiply-adds for each element.
 void plan_on_host(const Problem& problem, const Solution& /*solution*/, const Machine& machine,
-                  std::vector<Plan>& plans) {
+                  Plans& plans) {
     constexpr double cycles_per_element = 2, share_of_peak = 0.5;
     const double cycles = elements(problem) *
                           (cycles_per_element + problem.k * cycles_per_multiply_add(problem, machine) / share_of_peak);
     const i64 threads = threads_worth_using(machine, cycles / machine.clock_mhz);
-    plans.push_back({.blocks = threads,
+    plans.add({.blocks = threads,
                      .microseconds = cycles / machine.clock_mhz / threads + threading_microseconds(machine, threads)});
 }
 

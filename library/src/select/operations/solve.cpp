@@ -1,5 +1,4 @@
 // The kernels for a triangular solve with one vector, and their cost model.
-#include "blas/scratch.hpp"
 #include "select/operations/level2_costs.hpp"
 
 namespace anyblas {
@@ -8,7 +7,7 @@ namespace {
 constexpr double cycles_per_shuffle_round = 80;
 
 // One plan in which a block takes a whole entry, and one in which it takes a step of one.
-void plan_steps(const Problem& problem, const Solution& solution, const Machine& machine, std::vector<Plan>& plans) {
+void plan_steps(const Problem& problem, const Solution& solution, const Machine& machine, Plans& plans) {
     const i64 side = solve_lanes * patch_rows(size_of(problem.types.input)), steps = ceil_div(problem.n, side);
     const double reach = std::min(steps - 1, std::max<i64>(ceil_div(problem.k, side), 1));
     const double tiles = (reach + 1) * (steps - reach / 2);
@@ -17,12 +16,12 @@ void plan_steps(const Problem& problem, const Solution& solution, const Machine&
     const double resident = machine.compute_units * solution.occupancy(machine);
     const auto add = [&](int split, i64 blocks, double waiting) {
         const double time = std::max(waiting, memory_microseconds(stored_bytes(problem), machine));
-        plans.push_back({.split = split, .blocks = blocks, .microseconds = machine.launch_microseconds + time});
+        plans.add({.split = split, .blocks = blocks, .microseconds = machine.launch_microseconds + time});
     };
 
     add(1, problem.batch, std::ceil(problem.batch / resident) * (substitution + (2 * tiles + steps) * trip));
     // Tickets are 32 bits, and each entry takes a counter.
-    if (steps == 1 || problem.batch >= Scratch::counter_count || steps * problem.batch > i64{1} << 31) return;
+    if (steps == 1 || problem.batch >= counter_count || steps * problem.batch > i64{1} << 31) return;
     constexpr double trips_per_hand_over = 1.5;
     const double chain = substitution + steps * trips_per_hand_over * trip;
     // Blocks beyond the band's reach would only poll.
@@ -31,19 +30,19 @@ void plan_steps(const Problem& problem, const Solution& solution, const Machine&
 }
 
 void plan_small_solve(const Problem& problem, const Solution& /*solution*/, const Machine& machine,
-                      std::vector<Plan>& plans) {
+                      Plans& plans) {
     if (problem.n > solve_lanes) return;
     const int bits = bits_to_cover(problem.n, 1, level2_thread_bits);
     const double waiting = (machine.latency_cycles + problem.n * cycles_per_shuffle_round) / machine.clock_mhz;
-    plans.push_back({.blocks = ceil_div(problem.batch, level2_threads >> bits),
+    plans.add({.blocks = ceil_div(problem.batch, level2_threads >> bits),
                      .microseconds = machine.launch_microseconds +
                                      std::max(waiting, memory_microseconds(stored_bytes(problem), machine)),
                      .down_bits = bits});
 }
 
 void plan_host_solve(const Problem& problem, const Solution& /*solution*/, const Machine& machine,
-                     std::vector<Plan>& plans) {
-    plans.push_back(host_level2_plan(problem, machine, 1, problem.batch));
+                     Plans& plans) {
+    plans.add(host_level2_plan(problem, machine, 1, problem.batch));
 }
 
 }  // namespace

@@ -1,0 +1,33 @@
+// Finds the measured size that decides a problem.
+#pragma once
+
+#include <atomic>
+
+#include "select/ranking.hpp"
+
+namespace anyblas {
+
+// Threads may share one.
+class MeasuredSizes {
+public:
+    MeasuredSizes(std::span<const SizeEntry> entries, const Ranking& ranking);
+
+    struct Match {
+        Candidate winner;
+        const SizeEntry* entry = nullptr;
+        bool exact = false;
+    };
+    // The winner of an entry at this size, or of one near enough to be trusted over the cost model.
+    std::optional<Match> find(const Problem& problem) const;
+
+private:
+    // How much slower than its own favourite the cost model thinks the winner is, where it was measured.
+    double regret_of(size_t index) const;
+
+    std::span<const SizeEntry> entries_;
+    const Ranking& ranking_;
+    std::map<std::pair<const Operation*, int>, std::vector<size_t>> indices_;  // by the bytes of an input too
+    mutable std::vector<std::atomic<double>> regrets_;                         // 0 until first needed
+};
+
+}  // namespace anyblas
