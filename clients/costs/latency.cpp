@@ -1,4 +1,4 @@
-// anyblas-latency: the library's own share of a repeated call, or the time to a process's first result.
+// anyblas-latency: the library's own share of a call, or the time to a process's first result.
 #include <fmt/core.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -35,6 +35,18 @@ void print_device(const Session& session) {
     }
 }
 
+// On a handle that has yet to choose for this size, in a process that has loaded the kernels.
+double unseen_microseconds(const WorkloadCall& call, const Call& arguments) {
+    std::vector<double> times(21);
+    for (double& time : times) {
+        Session session;
+        configure_handle(session.handle(), call.run);
+        session.set_pointer_mode(call.test.device_scalars);
+        time = microseconds_of([&] { require(thunk_of(*call.test.function)(session.handle(), arguments), call.origin); });
+    }
+    return median(times);
+}
+
 bool time_repeated_calls(const std::vector<WorkloadCall>& calls, i64 rounds, double limit) {
     constexpr i64 calls_per_round = 1000;
     const SharedLibrary driver = SharedLibrary::open({"libcuda.so.idle"});
@@ -44,7 +56,7 @@ bool time_repeated_calls(const std::vector<WorkloadCall>& calls, i64 rounds, dou
     setenv("ANYBLAS_DEVICE", "cuda:0", 1);
     Session session;
     print_device(session);
-    fmt::print("{:>9} {:>9} {:>9}  call\n", "median us", "least us", "launches");
+    fmt::print("{:>9} {:>9} {:>9} {:>9}  call\n", "median us", "least us", "unseen us", "launches");
     bool all_within = true;
     for (const WorkloadCall& call : calls) {
         const DryCall dry(call.test);
@@ -59,8 +71,9 @@ bool time_repeated_calls(const std::vector<WorkloadCall>& calls, i64 rounds, dou
                    calls_per_round;
         }
         if (launches() == earlier) throw std::runtime_error(fmt::format("{} launches nothing", call.origin));
-        fmt::print("{:9.3f} {:9.3f} {:9}  {}\n", median(times), std::ranges::min(times),
-                   (launches() - earlier) / (rounds * calls_per_round), call.test.bench_line());
+        const long launches_each = (launches() - earlier) / (rounds * calls_per_round);
+        fmt::print("{:9.3f} {:9.3f} {:9.1f} {:9}  {}\n", median(times), std::ranges::min(times),
+                   unseen_microseconds(call, dry.call), launches_each, call.test.bench_line());
         all_within &= median(times) < limit;
     }
     return all_within;

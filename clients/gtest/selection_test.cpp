@@ -1,9 +1,12 @@
 // Logic files, catalogs and the ranking of solutions. None of it needs a device.
 #include <gtest/gtest.h>
 
+#include <random>
+
 #include "runtime/error.hpp"
 #include "select/catalog.hpp"
 #include "select/operations/gemm.hpp"
+#include "select/operations/level2.hpp"
 #include "select/measured_sizes.hpp"
 
 namespace anyblas {
@@ -128,6 +131,40 @@ TEST_F(ranking, quick_long_sum_is_split_only_with_scratch) {
     EXPECT_EQ(ranker.candidates(problem).front().plan.split, 1);
     problem.scratch_limit = 1 << 20;
     EXPECT_GE(ranker.candidates(problem).front().plan.split, 20);
+}
+
+// A bound that is too high would hide the best plan from the searches that skip most of them.
+TEST_F(ranking, quick_searches_agree_with_the_whole_list) {
+    logic = read_text(R"({format: 1, targets: sm_90, origin: {kind: modelled}, solutions: {
+      a: {kernel: gemm_vector, types: [hhs, ddd], tile_m: 32, tile_n: 32, tile_k: 8, thread_m: 4, thread_n: 4, threads: 64},
+      b: {kernel: gemm_wgmma, types: hhs, tile_m: 128, tile_n: 256, least_n: 64, tile_k: 64, ring_kib: 192, threads: 384},
+      c: {kernel: gemm_wgmma, types: hhs, tile_m: 64, tile_n: 64, least_n: 16, tile_k: 64, ring_kib: 96, threads: 256},
+      d: {kernel: gemm_dmma, types: ddd, tile_m: 64, tile_n: 64, tile_k: 16, warp_m: 32, warp_n: 32, stages: 6, threads: 256},
+      e: {kernel: matvec, types: [hhs, ddd]}}})").logic;
+    machine = {132, 32, 1980, 3350, 32, 128, 232448, 65536, 2048, 700, 2.5,
+               {{"vector_s", 128}, {"matrix_h", 2048}, {"matrix_d", 128}}};
+    const Ranking ranker(logic.solutions, machine);
+    std::mt19937 random(1);
+    const auto size = [&] { return static_cast<i64>(1 + random() % (2U << random() % 14)); };
+    for (int trial = 0; trial < 1500; ++trial) {
+        const bool is_gemm = trial % 3 != 0;
+        const u32 traits = Problem::a_unaligned | Problem::reads_c | (trial % 5 == 0 ? Problem::a_tapers : 0);
+        const Problem problem{is_gemm ? &gemm_operation() : &matvec_operation(),
+                              trial % 2 == 0 ? Types{Type::f16, Type::f16, Type::f32} : Types::all(Type::f64),
+                              static_cast<int>(random() % 2),
+                              static_cast<u32>(random() & traits),
+                              size(), size(), size(), trial % 7 == 0 ? size() : 1,
+                              managed_scratch_bytes >> random() % 3 * 8};
+        SCOPED_TRACE(to_string(problem));
+        const std::vector<Candidate> all = ranker.candidates(problem);
+        ASSERT_EQ(ranker.fastest(problem).value_or(Candidate{}).index, all.at(0).index);
+        ASSERT_FALSE(ranker.fastest(problem, 0.99 * all[0].plan.microseconds));
+        const Plan& named = all[random() % all.size()].plan;
+        const SizeEntry entry{problem, std::string(named.solution->kernel->name), named.solution->spec.parameters, named.split};
+        const Plan found = ranker.nearest_to_winner(entry, problem).value_or(Candidate{}).plan;
+        ASSERT_EQ(std::tie(found.solution, found.split, found.microseconds),
+                  std::tie(named.solution, named.split, named.microseconds));
+    }
 }
 
 TEST(divisor, quick_is_exact_up_to_31_bits) {
