@@ -19,8 +19,9 @@ struct GemmDmma {
     static constexpr int warp_m = Config::warp_m, warp_n = Config::warp_n, stages = Config::stages;
     static constexpr int math_threads = Config::threads - warpgroup_size;
     static constexpr int blocks_m = warp_m / 16, blocks_n = warp_n / 16;
-    static_assert(warp_m % 16 == 0 && warp_n % 16 == 0);
-    static_assert(tile_m * tile_n == warp_m * warp_n * (math_threads / wave_size),
+    static_assert(warp_m % 16 == 0 && warp_n % 16 == 0 && tile_m % warp_m == 0 && tile_n % warp_n == 0,
+                  "warp_m and warp_n must be multiples of 16 that divide the tile");
+    static_assert(tile_m * tile_n == warp_m * warp_n * (math_threads / wave_size) && math_threads % wave_size == 0,
                   "threads must be 128, and 32 for each warp's tile");
 
     using TileA = DmmaTile<Input, tile_m, tile_k, true>;

@@ -23,6 +23,8 @@ struct GemmSplit {
         u32 flag[consumers];
     };
 
+    static_assert(Config::blocks_per_unit == 1, "a block takes all of a unit's registers");
+
     static void run(const Args& args, Shared& shared) {
         const Feed feed(args, shared.feed);
         if (thread_index() == 0)

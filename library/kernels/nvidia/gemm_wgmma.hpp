@@ -25,6 +25,11 @@ struct GemmWgmma {
     using Writer = WgmmaOutput<Output, Compute, slabs, tile_n, Config::staging_kib * 1024>;
     static_assert(Config::threads % warpgroup_size == 0 && slabs * teams * 64 == tile_m &&
                   Feed::tile_k == Config::tile_k);
+    static_assert(Config::least_n <= tile_n && Config::least_n % WgmmaShape::width_step == 0 &&
+                      tile_n % WgmmaShape::width_step == 0,
+                  "least_n and tile_n must be multiples of 16, and in that order");
+    // Warps would wait for ever for registers that the block does not have.
+    static_assert(consumers == 1 || Config::blocks_per_unit == 1, "over 256 threads, blocks_per_unit must be 1");
     static_assert(!ping_pong || consumers == 2, "ping-pong takes 384 threads");
     static_assert(2 * slices * Feed::slice_bytes(tile_n, false) <= Config::ring_kib * 1024,
                   "the ring must hold two stages");
