@@ -1,4 +1,5 @@
 // What netlib's testers do not ask of libblas.so.3. CMakeLists.txt gives each suite its environment.
+#include <dlfcn.h>
 #include <gmock/gmock.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -6,6 +7,7 @@
 #include <atomic>
 #include <cfenv>
 #include <cmath>
+#include <complex>
 #include <thread>
 #include <vector>
 
@@ -89,7 +91,7 @@ TEST(errors, are_reported_in_netlibs_words_and_change_nothing) {
     EXPECT_THAT(y, testing::ElementsAre(5, 6));
 }
 
-// Short vectors have loops of their own, so each rule is tried on both sides of that limit.
+// Short vectors have loops of their own, so each rule is tried on both sides of those limits.
 TEST(level1, follows_netlib_at_every_length) {
     for (const int n : {4, 256, 289, 10000}) {
         std::vector<double> x(2 * n, 3), y(n, 1);
@@ -109,6 +111,74 @@ TEST(level1, follows_netlib_at_every_length) {
     }
     const float large[] = {0x1p24F, 1, 1}, ones[] = {1, 1, 1};
     EXPECT_EQ(cblas_sdsdot(3, -0x1p24F, large, 1, ones, 1), 2);
+}
+
+template <class... Arguments>
+void call_fortran(const std::string& name, Arguments*... arguments) {
+    reinterpret_cast<void (*)(Arguments*...)>(dlsym(RTLD_DEFAULT, (name + "_").c_str()))(arguments...);
+}
+
+// On integers that make every result exact.
+template <class T>
+void check_vectors(char letter, int n) {
+    using R = decltype(std::abs(T{}));
+    constexpr bool is_complex = !std::is_same_v<T, R>;
+    SCOPED_TRACE(testing::Message() << letter << " of length " << n);
+    const std::string own(1, letter), real = sizeof(R) == 4 ? "s" : "d";
+    const auto call = [&](const std::string& name, auto*... arguments) { call_fortran(name, &n, arguments...); };
+    const auto number = [](int re, [[maybe_unused]] int im) {
+        if constexpr (is_complex) return T(re, im); else return T(re);
+    };
+    std::vector<T> x(n + 1, untouched), y = x;
+    for (int i = 0; i < n; ++i) x[i] = number(i * 7 % 5 - 2, i % 3), y[i] = number(i % 4, 1 - i % 5);
+    x[n * 2 / 3] = x[n - 1] = number(-9, 1);
+    int one = 1, largest = 0;
+    T dot{}, expected_dot{}, alpha = number(2, -1);
+    R sum{}, expected_sum{}, cosine = 2, sine = 3;
+    std::vector<T> new_x = x, new_y = y;
+    for (int i = 0; i < n; ++i) {
+        expected_dot += number(std::real(x[i]), -std::imag(x[i])) * y[i];
+        expected_sum += std::abs(std::real(x[i])) + std::abs(std::imag(x[i]));
+        const T added = y[i] + alpha * x[i], scaled = alpha * x[i];
+        new_y[i] = cosine * scaled + sine * added, new_x[i] = cosine * added - sine * scaled;
+    }
+    call(own + (is_complex ? "dotcsub" : "dotsub"), x.data(), &one, y.data(), &one, &dot);
+    call((is_complex ? real + own : own) + "asumsub", x.data(), &one, &sum);
+    call("i" + own + "amaxsub", x.data(), &one, &largest);
+    EXPECT_EQ(dot, expected_dot);
+    EXPECT_EQ(sum, expected_sum);
+    EXPECT_EQ(largest, n * 2 / 3 + 1);
+    call(own + "axpy", &alpha, x.data(), &one, y.data(), &one);
+    call(own + "scal", &alpha, x.data(), &one);
+    call((is_complex ? own + real : own) + "rot", x.data(), &one, y.data(), &one, &cosine, &sine);
+    call(own + "swap", x.data(), &one, y.data(), &one);
+    EXPECT_TRUE(x == new_x && y == new_y);
+    call(own + "copy", x.data(), &one, y.data(), &one);
+    EXPECT_TRUE(y == new_x);
+}
+
+TEST(level1, is_exact_in_every_precision_and_loop) {
+    for (const int n : {1, 11, 12, 23, 24, 65, 97, 257, 2048, 2049, 4097, 8192, 8193}) {
+        check_vectors<float>('s', n);
+        check_vectors<double>('d', n);
+        check_vectors<std::complex<float>>('c', n);
+        check_vectors<std::complex<double>>('z', n);
+    }
+}
+
+TEST(level1, rounds_an_element_alike_at_every_length) {
+    using Complex = std::complex<double>;
+    Complex alpha(1 / 3.0, -1 / 7.0);
+    int one = 1;
+    const auto first_results = [&](int n) {
+        std::vector<Complex> x(n), y(n, {0.7, -0.9});
+        for (int i = 0; i < n; ++i) x[i] = {1.0 / (i + 3), 1.0 / (i + 11)};
+        call_fortran("zscal", &n, &alpha, x.data(), &one);
+        call_fortran("zaxpy", &n, &alpha, x.data(), &one, y.data(), &one);
+        x.resize(8), y.resize(8);
+        return std::pair(x, y);
+    };
+    for (const int n : {13, 100, 3000, 300000}) EXPECT_EQ(first_results(n), first_results(8)) << n;
 }
 
 // NumPy warns of these, and gfortran's -ffpe-trap ends the program.

@@ -6,9 +6,6 @@
 
 namespace anyblas::netlib::small_matrix {
 
-// Where plain loops take about as long as the library's checks, choice and set-up.
-inline constexpr i64 most_multiply_adds = 512, most_elements = 192;
-
 template <class T>
 struct View {
     T* data = nullptr;  // null for arguments that are not for us
@@ -36,11 +33,12 @@ View<T> column(T* data, int increment, bool conjugate = false) {
     return {increment > 0 ? data : nullptr, increment, 0, conjugate};
 }
 
+// Up to where plain loops take about as long as the library's checks, choice and set-up.
 template <class T>
 bool is_small(const T* alpha, i64 m, i64 n, i64 k) {
-    constexpr i64 weight = is_complex_v<T> ? 3 : 1;
-    const i64 most = (n == 1 || k == 1 ? most_elements : most_multiply_adds) / weight;
-    return m > 0 && n > 0 && k > 0 && m * n <= most && m * n * k <= most && alpha && !(*alpha == T{});
+    constexpr i64 weight = is_complex_v<T> ? 3 : 1, steps_to_start_a_sum = is_complex_v<T> ? 0 : 2;
+    const i64 most = (n == 1 || k == 1 ? 300 : 512) / weight, steps = k > 1 ? k + steps_to_start_a_sum : 1;
+    return m > 0 && n > 0 && k > 0 && m * n <= most && m * n * steps <= most && alpha && !(*alpha == T{});
 }
 
 inline bool is_triangle(int uplo) { return uplo == rocblas_fill_upper || uplo == rocblas_fill_lower; }
@@ -54,7 +52,11 @@ template <class T>
     const bool overwrites = kept == T{}, adds = kept == convert<T>(1.0F);
     for (i64 j = 0; j < n; ++j) {
         const i64 end = uplo == rocblas_fill_upper ? j + 1 : m;
-        for (i64 i = uplo == rocblas_fill_lower ? j : 0; i < end; ++i) {
+        i64 i = uplo == rocblas_fill_lower ? j : 0;
+        if (k == 1 && adds) {
+            for (const T factor = scale * b.value(0, j); i < end; ++i) c.at(i, j) = c.at(i, j) + a.value(i, 0) * factor;
+        }
+        for (; i < end; ++i) {
             T sum = a.value(i, 0) * b.value(0, j);
             for (i64 l = 1; l < k; ++l) sum = sum + a.value(i, l) * b.value(l, j);
             T& result = c.at(i, j);
