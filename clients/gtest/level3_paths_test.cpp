@@ -44,6 +44,26 @@ TEST(level3_paths, pre_checkin_trmm_from_panels_of_a_copy) {
     check_line("-f trmm -r d -m 530 -n 3", 4);
 }
 
+// The host's diagonal blocks have up to 192 rows, and take B in panels of 96 to 384 columns.
+TEST(level3_paths, pre_checkin_diagonal_blocks_in_panels) {
+    if (session().is_gpu() || session().is_simulated()) GTEST_SKIP() << "needs the host";
+    for (const char type : {'s', 'd', 'c', 'z'}) {
+        for (const char* sizes : {"-m 31 -n 201", "-m 191 -n 801", "-m 409 -n 67"}) {
+            check_line(fmt::format("-f trmm -r {} {}", type, sizes), 8);
+            check_line(fmt::format("-f {} -r {} {}", type == 'z' ? "hemm" : "symm", type, sizes), 2);
+        }
+    }
+}
+
+TEST(level3_paths, quick_trsm_with_few_right_hand_sides) {
+    for (const char* line : {"-f trsm -r z -m 37 -n 2", "-f trsm -r c -m 1 -n 29", "-f trsm_batched -r s -m 2 -n 1 --batch_count 2"}) {
+        for (Case test : with_every_option(parse_case(line))) {
+            test.pack(1, 3);
+            ASSERT_TRUE(is_right(test, Placement::guarded));
+        }
+    }
+}
+
 TEST(level3_paths, pre_checkin_rank_2k_in_one_pass) {
     const int count = session().is_simulated() ? 1 : 4;
     check_line("-f syr2k -r s -n 1025 -k 3", count);

@@ -1,4 +1,4 @@
-// The host's level 2 loops: passes down a few columns at a time, over any storage.
+// The host's level 2 loops, which go down the columns of any storage.
 #pragma once
 
 #include "args/level2.hpp"
@@ -6,56 +6,39 @@
 
 namespace anyblas::host {
 
-// One pass down `length` elements of some columns. It adds them, scaled by `factors`, to `sums`, and adds their dot
-// products with `x` to `dots`. Either half is left out if its pointers are null.
-template <class Input, class T>
-struct ColumnPass {
-    static constexpr int most_columns = 4;
-
-    const Input* columns[most_columns];
-    i64 length;
-    const T* factors;
-    T* sums;
-    const T* x;
-    T* dots;
-    bool conjugate;  // the columns, in the dot products
-};
-
 // Contiguous elements of a vector, from element `first` on; or none.
 template <class T>
 struct Window {
     T* data = nullptr;
     i64 first = 0;
 
-    T* at(i64 index) const { return data ? data + (index - first) : nullptr; }
+    T* at(i64 index) const { return data + (index - first); }
 };
 
-// sums += A x_of_cols, and dots += A^T x_of_rows.
+// The part of a matrix's band that lies within these rows and columns.
+struct Block {
+    Interval rows, cols;
+};
+
+// sums += A x_of_cols, and dots += A^T x_of_rows. Either half is left out if its windows are none.
 template <class T>
 struct BlockProduct {
     Window<const T> x_of_cols;
     Window<T> sums;
     Window<const T> x_of_rows;
     Window<T> dots;
-    bool conjugate = false;
+    bool conjugate = false;  // A, in the dot products
 };
 
-// Defined for s, d, c and z, and for f16 and bf16 under f32.
+// Defined for s, d, c and z, and but for `update` for f16 and bf16 under f32.
 template <class Input, class T>
-class Columns {
-public:
+struct Columns {
     explicit Columns(Isa isa);
 
-    // On the part of the band within these rows and columns.
-    void multiply(const StoredMatrix& a, const Input* data, Interval rows, Interval cols,
-                  const BlockProduct<T>& product) const;
-
-    // sums += factor column
-    void add(const Input* column, i64 length, T factor, T* sums) const { one_({{column}, length, &factor, sums}); }
-
-private:
-    void (*one_)(const ColumnPass<Input, T>&);
-    void (*four_)(const ColumnPass<Input, T>&);
+    void (*multiply)(const StoredMatrix& a, const Input* data, const Block& block, const BlockProduct<T>& product);
+    // y = alpha sums + beta y, which is not read where beta is 0.
+    void (*finish)(T alpha, const T* sums, T beta, T* y, i64 count);
+    void (*update)(const RankUpdate& update, T* data, const Block& block, T alpha, const T* x, const T* y) = nullptr;
 };
 
 }  // namespace anyblas::host

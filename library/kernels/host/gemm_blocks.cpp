@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 #include "host/thread_pool.hpp"
 
@@ -70,6 +71,7 @@ public:
             const i64 cols = min(block_cols_, n - col);
             result_ = product_.result;
             for (i64 at = 0; at < product_.depth; at += block_depth_) {
+                first_step_ = at;
                 depth_ = min(block_depth_, product_.depth - at);
                 b_ = product_.b.from(col, at);
                 if (packs_b_) pack_b(cols);
@@ -105,10 +107,10 @@ private:
         is_small_ = (m * k + k * n + m * n) * gemm_.sum_bytes_ <= 8 * level_1_bytes;
         packs_a_ = gemm_.widens_ || is_complex || (a.pitch != gemm_.input_bytes_ && m > 1) ||
                    n > (a_is_small ? 3 : 1) * few_columns;
-        packs_b_ = gemm_.widens_ || (!b_is_k_major_ && (is_complex || (!b_is_small && m > 2 * tile_rows_)));
+        packs_b_ = gemm_.widens_ || (!b_is_k_major_ && (is_complex || (!b_is_small && m > (is_small_ ? 4 : 2) * tile_rows_)));
 
-        const bool streams_a = !packs_a_ && !a_is_small && !a_is_dense;
-        const bool streams_b = !packs_b_ && !b_is_k_major_ && !b_is_small && !b_is_dense;
+        const bool streams_a = !packs_a_ && !a_is_small && !a_is_dense && !is_small_;
+        const bool streams_b = !packs_b_ && !b_is_k_major_ && !b_is_small && !b_is_dense && !is_small_;
         block_depth_ = streams_a || streams_b ? even_block(k, streams, 1) : even_block(k, gemm_.block_depth_, 16);
         if (gemm_.narrows_ && !bare_sums_) block_depth_ = k;
 
@@ -194,6 +196,7 @@ private:
         const i64 real_bytes = gemm_.sum_bytes_ >> (gemm_.reals_ - 1), tile_cols = tile_.cols;
         Tile tile;
         tile.depth = depth_ * gemm_.reals_;
+        const bool has_triangle = result_.fill != Fill::full || product_.a_fill != Fill::full || product_.b_fill != Fill::full;
         tile.b = packs_b_ ? b_buffer_ : b_.data;
         const bool along_k = packs_b_ ? b_is_packed_along_k_ : b_is_k_major_;
         tile.b_step = along_k ? real_bytes : packs_b_ ? tile_cols * real_bytes : b_.step;
@@ -214,11 +217,32 @@ private:
                 tile.a = packed ? a_panel(row) : a_.from(row, 0).data;
                 tile.a_step = packed ? column_bytes(height) : a_.step;
                 tile.a_lookahead = packed ? 6 * tile.a_step : a_lookahead_;
-                multiply_tile(tile, first_row + row, first_col + col, height, width);
+                if (has_triangle) {
+                    multiply_trimmed(tile, first_row + row, first_col + col, height, width);
+                } else {
+                    multiply_tile(tile, first_row + row, first_col + col, height, width);
+                }
                 if (tile.upcoming && --upcoming_left > 0) tile.upcoming += upcoming_pitch;
             }
             tile.b = next_panel;
         }
+    }
+
+    // Leaves out the vectors that lie outside a triangular result, and the steps where a triangular operand has zeros.
+    void multiply_trimmed(Tile& tile, i64 row, i64 col, i64 rows, i64 cols) const {
+        const i64 whole_vectors = -gemm_.vector_rows_, diagonal = result_.diagonal + col - row;
+        const i64 above = result_.fill == Fill::lower ? max<i64>(diagonal, 0) & whole_vectors : 0;
+        if (result_.fill == Fill::upper) rows = min(rows, (diagonal + cols + gemm_.vector_rows_ - 1) & whole_vectors);
+
+        const Fill a_fill = product_.a_fill, b_fill = product_.b_fill;
+        const i64 first = a_fill == Fill::upper ? row : b_fill == Fill::lower ? col : 0;
+        const i64 end = a_fill == Fill::lower ? row + rows : b_fill == Fill::upper ? col + cols : product_.depth;
+        const i64 skipped = std::clamp<i64>(first - first_step_, 0, depth_ - 1) * gemm_.reals_;
+        tile.depth = std::clamp<i64>(end - first_step_, 0, depth_) * gemm_.reals_ - skipped;
+        tile.a += skipped * tile.a_step + above * gemm_.sum_bytes_;
+        const char* whole_b = std::exchange(tile.b, tile.b + skipped * tile.b_step);
+        multiply_tile(tile, row + above, col, rows - above, cols);
+        tile.b = whole_b;
     }
 
     void multiply_tile(Tile& tile, i64 row, i64 col, i64 rows, i64 cols) const {
@@ -269,7 +293,7 @@ private:
 
     // The block in hand.
     Operand a_, b_;
-    i64 depth_ = 0;
+    i64 first_step_ = 0, depth_ = 0;
     Update result_;
 };
 

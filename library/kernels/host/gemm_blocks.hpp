@@ -18,6 +18,7 @@ struct Product {
     Operand a, b;
     i64 depth = 0;
     Update result;
+    Fill a_fill = Fill::full, b_fill = Fill::full;  // as in Gemm
 };
 
 // What a solution sets.

@@ -14,13 +14,6 @@ template <class T>
     return reinterpret_cast<T*>(bytes);
 }
 
-// Keeps a value in a register as it is. Left alone, the compiler turns B's addresses into a chain of additions.
-template <class T>
-[[gnu::always_inline]] inline T pinned(T value) {
-    asm("" : "+r"(value));
-    return value;
-}
-
 // One step of k.
 template <class T, int Vectors, int Cols>
 [[gnu::always_inline]] inline void add_outer_product(Simd<T> (&sums)[Cols][Vectors], const char* a, i64 a_lookahead,
@@ -46,7 +39,8 @@ void multiply_tile(const Tile& tile) {
 
     const char *a = tile.a, *b = tile.b;
     const i64 a_step = tile.a_step, a_lookahead = tile.a_lookahead, b_step = tile.b_step, b_pitch = tile.b_pitch;
-    // An address can scale its index by 2 or 4, so four registers reach eight columns.
+    // An address can scale its index by 2 or 4, so four registers reach eight columns. Left alone, the compiler
+    // turns them into a chain of additions.
     const i64 third = pinned(3 * b_pitch);
     const i64 b_offsets[] = {
         0, b_pitch, 2 * b_pitch, third, 4 * b_pitch, pinned(5 * b_pitch), 2 * third, pinned(7 * b_pitch)};
@@ -223,6 +217,17 @@ template <class T, class Stored>
     }
 }
 
+// The whole vectors from `at` to `end`. Returns where they stop.
+template <class T, class Stored>
+[[gnu::always_inline]] inline i64 update_run(T alpha, const T* sums, T beta, const Stored* c, Stored* d, i64 at, i64 end) {
+    ANYBLAS_PRAGMA(GCC unroll 1)
+    for (; at + lanes<T> <= end; at += lanes<T>) {
+        const Simd<T> scaled = alpha * load<T>(sums + at);
+        store<T>(d + at, c ? scaled + beta * load<T>(c + at) : scaled);
+    }
+    return at;
+}
+
 template <class T, class Stored, int Parts>
 void update_block(const Update& given, const char* all_sums, i64 sums_pitch) {
     const Update update = given;
@@ -243,7 +248,13 @@ void update_block(const Update& given, const char* all_sums, i64 sums_pitch) {
             update_vector(update.alpha, sums ? sums + 2 * diagonal : nullptr, update.beta, c ? real_element : nullptr,
                           real_element, 2);
         }
-        for (i64 at = first * Parts; at < end * Parts; at += lanes<T>) {
+        i64 at = first * Parts;
+        if constexpr (!is_same<Stored, u32>) {
+            // The usual case, without the tests in each step.
+            if (sums && update.alpha.im == 0 && update.beta.im == 0)
+                at = update_run<T>(update.alpha.re, sums, update.beta.re, c, d, at, end * Parts);
+        }
+        for (; at < end * Parts; at += lanes<T>) {
             update_vector(update.alpha, sums ? sums + at : nullptr, update.beta, c ? c + at : nullptr, d + at,
                           min<i64>(end * Parts - at, lanes<T>));
         }

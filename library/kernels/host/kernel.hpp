@@ -22,6 +22,25 @@ Kernel kernel_taking(Body body) {
     return [body](const void* args, int threads) { body(*static_cast<const Args*>(args), threads); };
 }
 
+template <class T>
+inline constexpr int reals_in = is_complex_v<T> ? 2 : 1;
+
+template <class T>
+Real<T>* parts_of(T* elements) {
+    return reinterpret_cast<Real<T>*>(elements);
+}
+template <class T>
+const Real<T>* parts_of(const T* elements) {
+    return reinterpret_cast<const Real<T>*>(elements);
+}
+
+// Keeps a value in a register as it is, so that the compiler neither re-derives it nor vectorises a loop over it.
+template <class T>
+[[gnu::always_inline]] inline T pinned(T value) {
+    asm("" : "+r"(value));
+    return value;
+}
+
 // Returns visit(T{}) for the T among f32, f64, c32 and c64 that `type` names; for any other type, an empty result.
 template <class Visit>
 auto for_classic_type(Type type, const Visit& visit) -> decltype(visit(f32{})) {

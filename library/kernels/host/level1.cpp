@@ -4,25 +4,13 @@
 
 #include "args/rotation.hpp"
 #include "host/thread_pool.hpp"
-
-namespace anyblas::host {
-// Reals that four of the widest vectors hold.
-inline constexpr int key_grain = 64;
-}  // namespace anyblas::host
+#include "host/vector_loops.hpp"
 
 #define ANYBLAS_PER_ISA "host/level1_simd.hpp"
 #include "host/per_isa.hpp"
 
 namespace anyblas::host {
 namespace {
-
-template <class Stored>
-constexpr int reals_in = is_complex_v<Stored> ? 2 : 1;
-
-template <class Stored>
-Real<Stored>* parts_of(Stored* elements) {
-    return reinterpret_cast<Real<Stored>*>(elements);
-}
 
 // As few as give every thread the same number.
 i64 stretches_per_entry(i64 batch, int threads) {
@@ -185,6 +173,18 @@ Kernel extreme_kernel(Isa isa) {
 }
 
 }  // namespace
+
+template <class T>
+VectorLoops<T>::VectorLoops(Isa isa)
+    : map(ANYBLAS_FOR_ISA(isa, map_run<T, R>)),
+      dot(ANYBLAS_FOR_ISA(isa, dot_run<T, R>)),
+      asum(ANYBLAS_FOR_ISA(isa, asum_run<R>)),
+      largest(ANYBLAS_FOR_ISA(isa, largest_key<T>)) {}
+
+template struct VectorLoops<f32>;
+template struct VectorLoops<f64>;
+template struct VectorLoops<c32>;
+template struct VectorLoops<c64>;
 
 Kernel make_map(const KernelSpec& spec, Isa isa) {
     switch (spec.types.input) {

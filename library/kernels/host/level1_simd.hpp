@@ -39,9 +39,8 @@ template <MapKind kind, class T, class P>
 template <MapKind kind, class T, class P>
 void map_reals(const ElementMap<T>& given, P* x, P* y, i64 reals) {
     const ElementMap<T> map = given;  // which the stores cannot change
-    constexpr int width = lanes<Real<T>>, parts = is_complex_v<T> ? 2 : 1;
-    // A first, shorter step keeps the later stores from straddling cache lines.
-    i64 at = min<i64>(-reinterpret_cast<u64>(y) / sizeof(P) % width / parts * parts, reals);
+    constexpr int width = lanes<Real<T>>;
+    i64 at = min<i64>(reals_before_alignment<T>(y), reals);
     if (at > 0) map_vector<kind>(map, x, y, at);
     ANYBLAS_PRAGMA(GCC unroll 2)
     for (; at + width <= reals; at += width) map_vector<kind>(map, x + at, y + at, width);

@@ -1,6 +1,7 @@
 // The host's level 2 kernels: they share a matrix out among threads, and make its vectors contiguous.
 #include <algorithm>
 #include <cmath>
+#include <span>
 #include <vector>
 
 #include "args/division.hpp"
@@ -15,17 +16,15 @@ Interval interval_of(i64 count, int share, int shares, i64 grain = 1) {
     return {range.first, range.end};
 }
 
-struct Block {
-    Interval rows, cols;
-};
-
-// One of `shares` blocks that hold about as many elements each.
-Block block_of(const StoredMatrix& a, int share, int shares) {
+// One of `shares` blocks that hold about as many elements each. Whole columns are the longer runs of memory, but with
+// `has_sums` each share of them costs a whole column of partial sums.
+Block block_of(const StoredMatrix& a, int share, int shares, bool has_sums) {
     constexpr i64 row_grain = 64, col_grain = 4;
-    if (a.rows > 4 * a.cols && a.diagonals() > a.cols)
+    if (shares == 1) return {{0, a.rows}, {0, a.cols}};
+    if (a.rows > 4 * a.cols && a.diagonals() > a.cols && (has_sums || a.cols < 2 * col_grain * shares))
         return {interval_of(a.rows, share, shares, row_grain), {0, a.cols}};
     const bool is_triangle = a.is_triangular() && 2 * a.diagonals() > a.cols;
-    if (!is_triangle || shares == 1) return {{0, a.rows}, interval_of(a.cols, share, shares, col_grain)};
+    if (!is_triangle) return {{0, a.rows}, interval_of(a.cols, share, shares, col_grain)};
     const auto from_tip = [&](int count) { return static_cast<i64>(a.cols * std::sqrt(1.0 * count / shares)); };
     if (a.is_upper()) return {{0, a.rows}, {from_tip(share), from_tip(share + 1)}};
     return {{0, a.rows}, {a.cols - from_tip(share + 1), a.cols - from_tip(share)}};
@@ -34,6 +33,7 @@ Block block_of(const StoredMatrix& a, int share, int shares) {
 // Calls body(entry, threads) for each entry: whole entries go to the threads if there are enough.
 template <class Body>
 void for_entries(i64 batch, int threads, const Body& body) {
+    if (batch == 1) return body(0, threads);
     const int shares = batch >= threads ? threads : 1;
     run_shares(shares, [&](int share) {
         const Range entries = share_of(batch, share, shares);
@@ -73,13 +73,16 @@ public:
     void operator()(const Args& args, int threads) const {
         const Matvec& product = args.product;
         const bool adds = product.layout != MatvecLayout::transposed, dots = product.layout != MatvecLayout::plain;
-        std::vector<Share> shares(product.batch >= threads ? 1 : threads);
+        Share only;
+        std::vector<Share> several(product.batch >= threads ? 0 : threads);
+        const std::span<Share> shares = several.empty() ? std::span(&only, 1) : several;
         i64 room = room_for<Input, T>(product.x);
         for (size_t index = 0; index < shares.size(); ++index) {
-            const Block block = block_of(product.a, index, shares.size());
+            const Block block = block_of(product.a, index, shares.size(), true);
             const Interval rows = block.rows.within(product.a.rows_of(block.cols)), cols = block.cols;
             const Interval both{min(rows.first, cols.first), max(rows.end, cols.end)};
-            shares[index] = {block, adds && dots ? both : adds ? rows : cols, room};
+            const Interval reach = shares.size() == 1 ? Interval{0, product.y.size} : adds && dots ? both : adds ? rows : cols;
+            shares[index] = {block, reach, room};
             room += round_up(shares[index].reach.size(), 16);
         }
 
@@ -96,7 +99,7 @@ public:
                 BlockProduct<T> both{x, sums, x, sums, product.conjugate};
                 if (!adds) both = {{}, {}, x, sums, product.conjugate};
                 if (!dots) both = {x, sums};
-                columns_.multiply(product.a, a, share.block.rows, share.block.cols, both);
+                columns_.multiply(product.a, a, share.block, both);
             });
             // Starting the threads again costs about as much as finishing this many elements.
             const int finishers = product.y.size > 4096 ? count : 1;
@@ -123,12 +126,9 @@ private:
         }
     }
 
-    static void finish(const Matvec& product, i64 entry, Interval part, const std::vector<Share>& shares,
-                       const T* buffer, const T* x) {
-        const T alpha = product.alpha.get<T>(entry), beta = product.beta.get<T>(entry);
-        const Input* a = product.a.data.entry<Input>(entry);
-        Output* y = product.y.data.entry<Output>(entry);
-        const i64 increment = product.y.increment;
+    void finish(const Matvec& product, i64 entry, Interval part, std::span<const Share> shares, T* buffer, const T* x) const {
+        if (shares.size() == 1)
+            return write_y(product, entry, part, buffer + shares[0].offset + part.first, x);
         constexpr i64 chunk = 256;
         for (i64 first = part.first; first < part.end; first += chunk) {
             const Interval here = part.within({first, first + chunk});
@@ -140,14 +140,24 @@ private:
                     sums[i - first] = sums[i - first] + buffer[share.offset + i - share.reach.first];
                 }
             }
-            for (i64 i = first; i < here.end && product.a.diagonal != Diagonal::in_band; ++i) {
-                const T diagonal = diagonal_element<T>(product.a, i, product.conjugate, [a](i64 at) { return a[at]; });
-                sums[i - first] = sums[i - first] + scaled(diagonal, x[i]);
-            }
-            for (i64 i = first; i < here.end; ++i) {
-                y[i * increment] = convert<Output>(scaled_y(beta, y[i * increment]) + scaled(alpha, sums[i - first]));
-            }
+            write_y(product, entry, here, sums, x);
         }
+    }
+
+    void write_y(const Matvec& product, i64 entry, Interval part, T* sums, const T* x) const {
+        const T alpha = product.alpha.get<T>(entry), beta = product.beta.get<T>(entry);
+        const Input* a = product.a.data.entry<Input>(entry);
+        for (i64 i = part.first; i < part.end && product.a.diagonal != Diagonal::in_band; ++i) {
+            const T diagonal = diagonal_element<T>(product.a, i, product.conjugate, [a](i64 at) { return a[at]; });
+            sums[i - part.first] = sums[i - part.first] + scaled(diagonal, x[i]);
+        }
+        Output* y = product.y.data.entry<Output>(entry);
+        const i64 increment = product.y.increment;
+        if constexpr (is_same<Output, T>) {
+            if (increment == 1) return columns_.finish(alpha, sums, beta, y + part.first, part.size());
+        }
+        for (i64 i = part.first; i < part.end; ++i)
+            y[i * increment] = convert<Output>(scaled_y(beta, y[i * increment]) + scaled(alpha, sums[i - part.first]));
     }
 
     Columns<Input, T> columns_;
@@ -169,23 +179,11 @@ public:
             const T* x = contiguous<T>(update.x, entry, buffer);
             const T* y = contiguous<T>(update.y, entry, buffer + x_room);
             T* a = update.a.data.entry<T>(entry);
-            run_shares(shares, [&](int share) { add(update, block_of(update.a, share, shares), alpha, x, y, a); });
+            run_shares(shares, [&](int share) { columns_.update(update, a, block_of(update.a, share, shares, false), alpha, x, y); });
         });
     }
 
 private:
-    void add(const RankUpdate& update, Block block, T alpha, const T* x, const T* y, T* a) const {
-        const auto conjugated = [&](T value) { return conjugate_if(update.conjugate, value); };
-        for (i64 j = block.cols.first; j < block.cols.end; ++j) {
-            const Interval rows = block.rows.within(update.a.rows_of({j, j + 1}));
-            const i64 start = update.a.column_start(j);
-            T* column = a + (start + rows.first);
-            columns_.add(x + rows.first, rows.size(), alpha * conjugated(y[j]), column);
-            if (update.rank_two) columns_.add(y + rows.first, rows.size(), conjugated(alpha * x[j]), column);
-            if (update.real_diagonal) a[start + j] = convert<T>(convert<Real<T>>(a[start + j]));
-        }
-    }
-
     Columns<T, T> columns_;
 };
 
@@ -201,9 +199,14 @@ public:
         const i64 n = system.x.size, steps = ceil_div(n, width);
         for_entries(system.batch, threads, [&](i64 entry, int /*threads*/) {
             T* x = contiguous<T>(system.x, entry, buffer_of<T>(room_for<T, T>(system.x)));
-            for (i64 step = 0; step < steps; ++step) {
-                const i64 first = (system.is_backward() ? steps - 1 - step : step) * width;
-                solve_step(system, system.a.data.entry<T>(entry), x, {first, min(first + width, n)});
+            const T* a = system.a.data.entry<T>(entry);
+            if (system.a.diagonals() <= 2 * width) {
+                substitute(system, a, x, {0, n});
+            } else {
+                for (i64 step = 0; step < steps; ++step) {
+                    const i64 first = (system.is_backward() ? steps - 1 - step : step) * width;
+                    solve_step(system, a, x, {first, min(first + width, n)});
+                }
             }
             T* given = system.x.data.entry<T>(entry);
             for (i64 i = 0; i < n && given != x; ++i) given[i * system.x.increment] = x[i];
@@ -217,21 +220,33 @@ private:
         const StoredMatrix& a = system.a;
         const Interval rest = a.is_upper() ? Interval{0, step.first} : Interval{step.end, a.rows};
         T terms[width] = {};
-        if (system.transposed)
-            columns_.multiply(a, data, rest, step, {{}, {}, {x}, {terms, step.first}, system.conjugate});
-        for (i64 turn = 0; turn < step.size(); ++turn) {
-            const i64 j = system.is_backward() ? step.end - 1 - turn : step.first + turn, start = a.column_start(j);
-            const Interval near = step.within(a.rows_of({j, j + 1}));
-            T value = x[j] - terms[j - step.first];
-            for (i64 i = near.first; i < near.end && system.transposed; ++i) {
-                value = value - conjugate_if(system.conjugate, data[start + i]) * x[i];
-            }
-            if (a.diagonal != Diagonal::unit) value = divide(value, conjugate_if(system.conjugate, data[start + j]));
-            for (i64 i = near.first; i < near.end && !system.transposed; ++i) x[i] = x[i] - data[start + i] * value;
-            x[j] = value;
-            terms[j - step.first] = -value;
+        if (system.transposed) {
+            columns_.multiply(a, data, {rest, step}, {{}, {}, {x}, {terms, step.first}, system.conjugate});
+            for (i64 j = step.first; j < step.end; ++j) x[j] = x[j] - terms[j - step.first];
         }
-        if (!system.transposed) columns_.multiply(a, data, rest, step, {{terms, step.first}, {x}});
+        substitute(system, data, x, step);
+        if (system.transposed) return;
+        for (i64 j = step.first; j < step.end; ++j) terms[j - step.first] = -x[j];
+        columns_.multiply(a, data, {rest, step}, {{terms, step.first}, {x}});
+    }
+
+    // Within the diagonal block of `step`.
+    static void substitute(const TriangularSystem& system, const T* data, T* x, Interval step) {
+        const StoredMatrix a = system.a;  // which the stores cannot change
+        const bool conjugate = system.conjugate, transposed = system.transposed, is_backward = system.is_backward();
+        for (i64 turn = 0; turn < step.size(); ++turn) {
+            const i64 j = is_backward ? step.end - 1 - turn : step.first + turn, start = a.column_start(j);
+            const Interval near = step.within({j - a.above, j + a.below + 1});
+            // The unknown that is next, or was last, is the one that the others wait for.
+            const i64 outward = a.is_upper() ? -1 : 1;
+            T value = x[j];
+            for (i64 left = near.size(); left > 0 && transposed; left = pinned(left - 1))
+                value = value - conjugate_if(conjugate, data[start + j + left * outward]) * x[j + left * outward];
+            if (a.diagonal != Diagonal::unit) value = divide(value, conjugate_if(conjugate, data[start + j]));
+            x[j] = value;
+            for (i64 done = 1; done <= near.size() && !transposed; done = pinned(done + 1))
+                x[j + done * outward] = x[j + done * outward] - data[start + j + done * outward] * value;
+        }
     }
 
     Columns<T, T> columns_;

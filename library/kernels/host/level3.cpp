@@ -1,26 +1,14 @@
-// Level 3's element-wise and small kernels on the CPU. The compiler vectorises their contiguous loops.
+// Level 3's element-wise kernels on the CPU. The compiler vectorises their contiguous loops.
 #include "args/level3.hpp"
 
 #include <algorithm>
 
 #include "host/kernel.hpp"
+#include "host/structured.hpp"
 #include "host/thread_pool.hpp"
 
 namespace anyblas::host {
 namespace {
-
-constexpr auto read = [](const auto* address) { return *address; };
-
-// Shares out the columns of a whole batch: body(entry, columns).
-template <class Body>
-void for_columns(i64 cols, i64 batch, int threads, const Body& body) {
-    run_shares(threads, [&](int share) {
-        const Range mine = share_of(cols * batch, share, threads);
-        for (i64 entry = mine.first / cols; entry * cols < mine.end; ++entry) {
-            body(entry, Range{max<i64>(mine.first - entry * cols, 0), min(mine.end - entry * cols, cols)});
-        }
-    });
-}
 
 template <class T>
 struct MatrixMap {
@@ -28,7 +16,7 @@ struct MatrixMap {
     static constexpr i64 strip = 16, run = 256;
 
     void operator()(const MatrixMapArgs& args, int threads) const {
-        for_columns(args.c.cols, args.batch, threads, [&](i64 index, Range cols) {
+        for_columns(args.c.cols, args.batch, threads, 1, [&](i64 index, Range cols) {
             const MatrixMapEntry<T> entry(args, index);
             if (!entry.is_needed) return;
             for (i64 first = cols.first; first < cols.end; first += strip) {
@@ -42,53 +30,17 @@ struct MatrixMap {
     }
 
     static void map_run(const MatrixMapArgs& args, const MatrixMapEntry<T> entry, i64 row, i64 col, i64 count) {
+        T* c = entry.c + row + col * args.c.col_stride;
+        if (entry.alpha == convert<T>(1) && !entry.b) return write_out(c, args.a, entry.a, row, col, count);
         T a[run], b[run];
         gather(a, args.a, entry.a, row, col, count);
         gather(b, {args.b}, entry.b, row, col, count);
-        T* c = entry.c + row + col * args.c.col_stride;
         for (i64 i = 0; i < count; ++i) c[i] = entry.combined(args, a[i], b[i]);
     }
 
     static void gather(T* to, const Structured& from, const T* entry, i64 row, i64 col, i64 count) {
-        if (!entry) {
-            std::fill_n(to, count, T{});
-        } else if (from.fill != Fill::full) {
-            for (i64 i = 0; i < count; ++i) to[i] = from.element(entry, row + i, col, read);
-        } else {
-            const Matrix& matrix = from.stored;
-            const T* column = entry + row * matrix.row_stride + col * matrix.col_stride;
-            for (i64 i = 0; i < count; ++i) to[i] = conjugate_if(matrix.conjugate, column[i * matrix.row_stride]);
-        }
-    }
-};
-
-template <class T>
-struct DiagonalProduct {
-    static constexpr int max_order = DiagonalProductArgs::max_order;
-
-    void operator()(const DiagonalProductArgs& args, int threads) const {
-        for_columns(args.c.cols, args.batch, threads, [&](i64 entry, Range cols) { multiply(args, entry, cols); });
-    }
-
-    static void multiply(const DiagonalProductArgs& args, i64 entry, Range cols) {
-        const T alpha = args.alpha.get<T>(entry), beta = args.beta.get<T>(entry);
-        const i64 order = args.a.order(), depth = alpha == T{} ? 0 : order;
-        T a[max_order][max_order];
-        for (i64 l = 0; l < depth; ++l) {
-            for (i64 i = 0; i < order; ++i) a[l][i] = args.a.element(args.a.stored.data.entry<T>(entry), i, l, read);
-        }
-        for (i64 col = cols.first; col < cols.end; ++col) {
-            T sums[max_order] = {};
-            for (i64 l = 0; l < depth; ++l) {
-                const T factor = args.b.data.entry<T>(entry)[l * args.b.row_stride + col * args.b.col_stride];
-                for (i64 i = 0; i < order; ++i) sums[i] = multiply_add(a[l][i], factor, sums[i]);
-            }
-            T* column = args.c.data.entry<T>(entry) + col * args.c.col_stride;
-            for (i64 i = 0; i < order; ++i) {
-                T& c = column[i * args.c.row_stride];
-                c = scaled(alpha, sums[i]) + (beta == T{} ? T{} : scaled(beta, c));
-            }
-        }
+        if (entry) return write_out(to, from, entry, row, col, count);
+        std::fill_n(to, count, T{});
     }
 };
 
@@ -99,7 +51,7 @@ struct MinProductLoops {
     using Terms = T[width][height];
 
     void operator()(const MinProductArgs& args, int threads) const {
-        for_columns(args.d.cols, 1, threads, [&](i64 /*entry*/, Range cols) {
+        for_columns(args.d.cols, 1, threads, 1, [&](i64 /*entry*/, Range cols) {
             for (i64 col = cols.first; col < cols.end; col += width) {
                 for (i64 row = 0; row < args.d.rows; row += height) {
                     compute_block(args, {row, min(row + height, args.d.rows)}, {col, min(col + width, cols.end)});
@@ -153,11 +105,6 @@ struct MinProductLoops {
 Kernel make_matrix_map(const KernelSpec& spec, Isa /*isa*/) {
     return for_classic_type(spec.types.compute,
                             []<class T>(T) { return kernel_taking<MatrixMapArgs>(MatrixMap<T>()); });
-}
-
-Kernel make_diagonal_product(const KernelSpec& spec, Isa /*isa*/) {
-    return for_classic_type(spec.types.compute,
-                            []<class T>(T) { return kernel_taking<DiagonalProductArgs>(DiagonalProduct<T>()); });
 }
 
 Kernel make_min_product(const KernelSpec& spec, Isa /*isa*/) {

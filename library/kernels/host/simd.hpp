@@ -151,13 +151,33 @@ template <class T>
 }
 
 template <class T>
-[[gnu::always_inline]] inline T sum_lanes(Simd<T> vector) {
-    ANYBLAS_UNROLL_FULLY
-    for (int width = lanes<T>; width > 1; width /= 2) {
-        vector = interleave<0>(vector, vector, LaneIndices<T>{}) +
-                 interleave<lanes<T> / 2>(vector, vector, LaneIndices<T>{});
+    requires(!is_complex_v<T>)
+[[gnu::always_inline]] inline Simd<Real<T>> scale(T factor, Simd<Real<T>> vector) {
+    return factor * vector;
+}
+
+// Adds the halves of a vector until `Kept` lanes are left.
+template <class T, int Kept, class V>
+[[gnu::always_inline]] inline Simd<T, Kept> fold(V vector) {
+    if constexpr (sizeof(V) == Kept * sizeof(T)) {
+        return vector;
+    } else {
+        Simd<T, sizeof(V) / sizeof(T) / 2> halves[2];
+        __builtin_memcpy(halves, &vector, sizeof(V));
+        return fold<T, Kept>(halves[0] + halves[1]);
     }
-    return vector[0];
+}
+
+// Even lanes hold the sums of a's halves, and odd lanes those of b's.
+template <class T>
+[[gnu::always_inline]] inline Simd<T> add_interleaved(Simd<T> a, Simd<T> b) {
+    return interleave<0>(a, b, LaneIndices<T>{}) + interleave<lanes<T> / 2>(a, b, LaneIndices<T>{});
+}
+
+template <class T>
+[[gnu::always_inline]] inline T sum_lanes(Simd<T> vector) {
+    const Simd<T, 2> pair = fold<T, 2>(vector);
+    return pair[0] + pair[1];
 }
 
 template <class T>
@@ -174,6 +194,12 @@ template <class T>
         ANYBLAS_UNROLL_FULLY
         for (int i = 0; i < lanes<T>; ++i) rows[i] = mixed[i];
     }
+}
+
+// A first, shorter step over these keeps the later stores from straddling cache lines. They are whole elements of T.
+template <class T, class Stored>
+[[gnu::always_inline]] inline int reals_before_alignment(const Stored* start) {
+    return -reinterpret_cast<u64>(start) / sizeof(Stored) % lanes<Real<T>> / reals_in<T> * reals_in<T>;
 }
 
 // The address may lie outside any object, so it is formed as an integer.

@@ -3,6 +3,7 @@
 #include <pthread.h>
 #include <sys/mman.h>
 
+#include <array>
 #include <atomic>
 #include <cfenv>
 #include <chrono>
@@ -174,10 +175,14 @@ struct Buffer {
     }
 };
 
+using Buffers = std::array<Buffer, 2>;  // by Purpose
+
 std::optional<pthread_key_t> buffer_key() {
     static const std::optional<pthread_key_t> key = [] {
         pthread_key_t created;
-        const int failed = pthread_key_create(&created, [](void* held) { static_cast<Buffer*>(held)->release(); });
+        const int failed = pthread_key_create(&created, [](void* held) {
+            for (Buffer& buffer : *static_cast<Buffers*>(held)) buffer.release();
+        });
         return failed == 0 ? std::optional(created) : std::nullopt;
     }();
     return key;
@@ -193,15 +198,16 @@ void run_on_pool(int shares, ShareFunction function, const void* body) {
     for (int share = 0; share < shares; ++share) function(body, share);
 }
 
-char* thread_buffer(size_t bytes) {
-    thread_local Buffer buffer;
+char* thread_buffer(size_t bytes, Purpose purpose) {
+    thread_local Buffers buffers;
+    Buffer& buffer = buffers[static_cast<int>(purpose)];
     if (bytes <= buffer.bytes) return buffer.memory;
 
     // In a huge page a packed block spreads evenly over the sets of a physically indexed cache.
     constexpr size_t small_unit = size_t{128} << 10, huge_page = size_t{2} << 20;
     const size_t unit = bytes <= small_unit ? small_unit : huge_page, size = round_up(bytes, unit);
     const std::optional<pthread_key_t> key = buffer_key();
-    if (!key || pthread_setspecific(*key, &buffer) != 0) throw std::bad_alloc();
+    if (!key || pthread_setspecific(*key, &buffers) != 0) throw std::bad_alloc();
     buffer.release();
     const std::align_val_t alignment{unit};
     buffer = {static_cast<char*>(::operator new(size, alignment)), size, alignment};

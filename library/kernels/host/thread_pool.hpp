@@ -32,7 +32,21 @@ inline Range share_of(i64 count, i64 share, i64 shares, i64 grain = 1) {
     return {start(share), start(share + 1)};
 }
 
-// The calling thread's buffer, aligned to a page. A later call may move it. Throws std::bad_alloc.
-char* thread_buffer(size_t bytes);
+// Shares out the columns of a whole batch, those of a single matrix at multiples of `grain`: body(entry, columns).
+template <class Body>
+void for_columns(i64 cols, i64 batch, int threads, i64 grain, const Body& body) {
+    run_shares(threads, [&](int share) {
+        const Range mine = share_of(cols * batch, share, threads, batch == 1 ? grain : 1);
+        for (i64 entry = mine.first / cols; entry * cols < mine.end && mine.size() > 0; ++entry) {
+            body(entry, Range{max<i64>(mine.first - entry * cols, 0), min(mine.end - entry * cols, cols)});
+        }
+    });
+}
+
+// A kernel that makes operands for GEMM's loops needs them to outlast those loops' own use of a buffer.
+enum class Purpose { working, operands };
+
+// The calling thread's buffer, aligned to a page. A later call for the same purpose may move it. Throws std::bad_alloc.
+char* thread_buffer(size_t bytes, Purpose purpose = Purpose::working);
 
 }  // namespace anyblas::host

@@ -3,15 +3,6 @@
 inline constexpr int panel_vectors = 2;
 inline constexpr int panel_bytes = panel_vectors * vector_bytes;
 
-template <class T>
-[[gnu::always_inline]] inline Simd<Real<T>> times(T factor, Simd<Real<T>> vector) {
-    if constexpr (is_complex_v<T>) {
-        return scale(factor, vector);
-    } else {
-        return factor * vector;
-    }
-}
-
 // Solves solve_step<T> rows at a time: eight vectors of sums over the rows above, then the small triangle.
 template <class T>
 void substitute(const PackedTriangle<T>& triangle, T* panel) {
@@ -40,8 +31,8 @@ void substitute(const PackedTriangle<T>& triangle, T* panel) {
             for (int v = 0; v < panel_vectors; ++v) {
                 Simd<R> rest = x[first + i][v] - sums[i][0][v];
                 if constexpr (parts == 2) rest -= broadcast_parts<R>(-1, 1) * swap_parts<R>(sums[i][1][v]);
-                for (int l = 0; l < i; ++l) rest -= times(a[i * triangle.pitch + first + l], x[first + l][v]);
-                x[first + i][v] = divisor.scale * times(divisor.inverse, rest);
+                for (int l = 0; l < i; ++l) rest -= scale(a[i * triangle.pitch + first + l], x[first + l][v]);
+                x[first + i][v] = divisor.scale * scale(divisor.inverse, rest);
             }
         }
     }

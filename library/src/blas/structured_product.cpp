@@ -10,7 +10,8 @@
 namespace anyblas {
 namespace {
 
-constexpr i64 leaf_order = DiagonalProductArgs::max_order;
+// The host's kernel takes any order, and is fastest while A stays in the level 2 cache.
+i64 leaf_order_of(const Context& context) { return context.is_host() ? 192 : DiagonalProductArgs::max_order; }
 
 using Product = DiagonalProductArgs;
 
@@ -44,15 +45,14 @@ void add_rectangle(Context& context, const Product& product, const Halves& halve
     add(product.a.mirror == Mirror::hermitian ? mirrored.conjugated() : mirrored, halves.target, halves.source);
 }
 
-// The order of the blocks to write out. On the host, half of a triangular block is wasted work, which must stay a small
-// share. A GPU skips that half, and only the copy must stay cheap beside the product.
+// The order of the blocks to write out. Only a GPU's GEMM skips the zeros of a triangular one, whose copy must stay cheap
+// beside the product.
 i64 expanded_order(Context& context, const Product& product) {
-    constexpr i64 host_grain = 64, host_blocks = 16, grain = 128, least = 256, most = 2560;
-    const i64 order = product.a.order();
+    constexpr i64 grain = 128, least = 256, most = 2560;
+    const i64 order = product.a.order(), leaf_order = leaf_order_of(context);
     i64 size = order;
-    if (product.a.mirror == Mirror::zeros && context.is_host()) {
-        size = max(host_grain, order / host_blocks / host_grain * host_grain);
-    } else if (product.a.mirror == Mirror::zeros) {
+    if (product.a.mirror == Mirror::zeros) {
+        if (context.is_host()) return leaf_order;
         size = round_up(ceil_div(order, ceil_div(order, min(max(product.b.cols, least), most))), grain);
     }
     size = min(size, order);
@@ -84,6 +84,7 @@ bool multiply_expanded_blocks(Context& context, const Product& product, i64 size
 
 void multiply(Context& context, const Product& product) {
     const Matrix& a = product.a.stored;
+    const i64 leaf_order = leaf_order_of(context);
     i64 size = expanded_order(context, product);
     if (size <= leaf_order || !multiply_expanded_blocks(context, product, size)) {
         size = leaf_order;
@@ -100,8 +101,8 @@ void multiply(Context& context, const Product& product) {
 
 // Rows of B are overwritten only when no other rows need them any more.
 void multiply_in_place(Context& context, const Product& product) {
-    if (product.a.order() <= leaf_order) return multiply_leaf(context, product);
-    const Halves halves(product.a, half_of(product.a.order(), leaf_order));
+    if (product.a.order() <= leaf_order_of(context)) return multiply_leaf(context, product);
+    const Halves halves(product.a, half_of(product.a.order(), DiagonalProductArgs::max_order));
     multiply_in_place(context, part(product, halves.target));
     add_rectangle(context, product, halves);
     multiply_in_place(context, part(product, halves.source));
@@ -147,7 +148,8 @@ void trmm(Context& context, const Scalar& alpha, const Structured& a, const Matr
     const bool may_overlap = b.data.base == c.data.base || b.data.indirect;
     if (!may_overlap || alpha.is_known(0)) return structured_product(context, alpha, a, b, Scalar::of(0), c, batch);
     const Product product{alpha, a, b, Scalar::of(0), c, batch};
-    if (a.order() <= leaf_order || !multiply_from_copy(context, product)) multiply_in_place(context, product);
+    // A copy lets a GPU run a whole level of the recursion in one launch.
+    if (context.is_host() || a.order() <= leaf_order_of(context) || !multiply_from_copy(context, product)) multiply_in_place(context, product);
 }
 
 }  // namespace anyblas

@@ -2,6 +2,7 @@
 
 #include "blas/diagonal_blocks.hpp"
 #include "blas/gemm.hpp"
+#include "blas/level2.hpp"
 #include "blas/matrix_map.hpp"
 #include "select/operations/level3.hpp"
 #include "select/selector.hpp"
@@ -60,6 +61,21 @@ void solve(Context& context, const Scalar& alpha, const Scalar& needed, const St
     solve(context, Scalar::of(1), needed, a.with(target.of(a.stored)), target.rows_of(b), batch, leaf_order);
 }
 
+// On the host, packing A costs more than solving for a column or two. False for what trsv cannot express.
+bool solve_as_vectors(Context& context, const Scalar& alpha, const Structured& a, const Matrix& b, i64 batch) {
+    constexpr i64 most_columns = 2;
+    const bool is_transposed = !a.stored.is_column_major();
+    if (!context.is_host() || b.cols > most_columns || !alpha.is_known(1) || (a.stored.conjugate && !is_transposed)) return false;
+    const StoredMatrix triangle =
+        StoredMatrix::triangle(a.stored.data, is_transposed ? transposed(a.fill) : a.fill, a.order(), a.stored.leading_dimension())
+            .with_diagonal_apart(a.unit_diagonal ? Diagonal::unit : Diagonal::stored);
+    for (i64 col = 0; col < b.cols; ++col) {
+        const Vector x{b.block(0, col, b.rows, 1).data, b.rows, b.row_stride};
+        anyblas::solve(context, {triangle, x, batch, is_transposed, a.stored.conjugate});
+    }
+    return true;
+}
+
 // Between two triangles S and T, the rectangle R of the inverse is -T^-1 R S^-1. Large rectangles come first, while
 // the triangles beside them are still A's.
 void invert_in_place(Context& context, const Structured& a, i64 batch) {
@@ -91,6 +107,7 @@ void invert_in_place(Context& context, const Structured& a, i64 batch) {
 
 void trsm(Context& context, const Scalar& alpha, const Structured& a, const Matrix& b, i64 batch) {
     if (alpha.is_known(0)) return scale_matrix(context, alpha, b, batch);
+    if (solve_as_vectors(context, alpha, a, b, batch)) return;
     // With few columns the time goes into handing on results, which one launch does faster than a chain of them.
     constexpr i64 few_columns = 64;
     const i64 leaf_order =

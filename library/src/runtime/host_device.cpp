@@ -12,7 +12,6 @@
 #include <mutex>
 #include <thread>
 
-#include "host/kernel.hpp"
 #include "runtime/cpu_memory_device.hpp"
 
 namespace anyblas {
@@ -90,6 +89,7 @@ public:
     }
 
     const DeviceInfo& info() const override { return info_; }
+    Isa isa() const { return isa_; }
     bool loads_code() const override { return false; }
 
     Kernel load(const KernelSpec& spec, const CodeImage& /*image*/) override { return build(spec); }
@@ -138,6 +138,8 @@ Device& device_with(Isa isa) {
 }  // namespace
 
 Device& host_device() { return device_with(widest_isa()); }
+
+Isa isa_of(const Device& host) { return static_cast<const HostDevice&>(host).isa(); }
 
 Device& host_device(std::string_view isa_suffix) {
     const auto* found = std::ranges::find(isa_suffixes, isa_suffix);
