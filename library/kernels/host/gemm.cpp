@@ -107,13 +107,15 @@ private:
     // The grid of rectangles whose largest is cheapest, counting the packing of its sides.
     i64 pieces_down(const Gemm& gemm, i64 pieces) const {
         constexpr f64 row_cost = 48, col_cost = 32;  // in multiply-adds for each step of k
+        // A cut through a column of D makes two cores take its lines from each other, however short k is.
+        const f64 cut_cost = 1280.0 / max<i64>(gemm.k(), 1);
         i64 best = 1;
         f64 least = INFINITY;
         for (i64 down = 1; down <= pieces; ++down) {
             if (pieces % down != 0) continue;
             const f64 rows = round_up(ceil_div(gemm.m(), down), blocked_.vector_rows());
             const f64 cols = min(gemm.n(), round_up(ceil_div(gemm.n(), pieces / down), blocked_.tile_cols()));
-            const f64 cost = rows * cols + rows * row_cost + cols * col_cost;
+            const f64 cost = rows * cols + rows * row_cost + cols * (col_cost + (down > 1 ? cut_cost : 0));
             if (cost < least) {
                 least = cost;
                 best = down;

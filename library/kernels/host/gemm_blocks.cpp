@@ -9,7 +9,7 @@
 namespace anyblas::host {
 namespace {
 
-constexpr i64 cache_line = 64;
+constexpr i64 cache_line = 64, page_bytes = 4096;
 constexpr i64 level_1_bytes = 32 << 10;
 // Runs that the hardware's prefetcher follows at one time, with room to spare.
 constexpr i64 streams = 16;
@@ -107,7 +107,10 @@ private:
         is_small_ = (m * k + k * n + m * n) * gemm_.sum_bytes_ <= 8 * level_1_bytes;
         packs_a_ = gemm_.widens_ || is_complex || (a.pitch != gemm_.input_bytes_ && m > 1) ||
                    n > (a_is_small ? 3 : 1) * few_columns;
-        packs_b_ = gemm_.widens_ || (!b_is_k_major_ && (is_complex || (!b_is_small && m > (is_small_ ? 4 : 2) * tile_rows_)));
+        // Columns that lie whole pages apart share their level 1 sets, and a low tile cannot hide the misses.
+        const bool b_collides = b.pitch % page_bytes == 0 && tile_.vectors <= 2 && m >= 32 * tile_rows_;
+        packs_b_ = gemm_.widens_ || b_collides ||
+                   (!b_is_k_major_ && (is_complex || (!b_is_small && m > (is_small_ ? 4 : 2) * tile_rows_)));
 
         const bool streams_a = !packs_a_ && !a_is_small && !a_is_dense && !is_small_;
         const bool streams_b = !packs_b_ && !b_is_k_major_ && !b_is_small && !b_is_dense && !is_small_;
@@ -196,7 +199,8 @@ private:
         const i64 real_bytes = gemm_.sum_bytes_ >> (gemm_.reals_ - 1), tile_cols = tile_.cols;
         Tile tile;
         tile.depth = depth_ * gemm_.reals_;
-        const bool has_triangle = result_.fill != Fill::full || product_.a_fill != Fill::full || product_.b_fill != Fill::full;
+        const bool has_triangle =
+            result_.fill != Fill::full || product_.a_fill != Fill::full || product_.b_fill != Fill::full;
         tile.b = packs_b_ ? b_buffer_ : b_.data;
         const bool along_k = packs_b_ ? b_is_packed_along_k_ : b_is_k_major_;
         tile.b_step = along_k ? real_bytes : packs_b_ ? tile_cols * real_bytes : b_.step;
@@ -210,6 +214,9 @@ private:
             i64 upcoming_left = min(tile_cols, cols - col - width);
             const char* next_panel = upcoming_left > 0 ? tile.b + panel_pitch : tile.b;
             tile.upcoming = is_small_ ? nullptr : next_panel;
+            const auto fetch_further = [&] {
+                if (tile.upcoming && --upcoming_left > 0) tile.upcoming += upcoming_pitch;
+            };
             for (i64 row = 0, height = 0; row < rows; row += height) {
                 height = panel_rows(rows - row);
                 if (is_outside_fill(result_, first_row + row, first_col + col, height, width)) continue;
@@ -222,10 +229,31 @@ private:
                 } else {
                     multiply_tile(tile, first_row + row, first_col + col, height, width);
                 }
-                if (tile.upcoming && --upcoming_left > 0) tile.upcoming += upcoming_pitch;
+                fetch_further();
+                if (height != tile_rows_ || rows - row < 3 * height) continue;
+                // A short k would notice the setting up of each tile, and in most only the addresses differ.
+                const auto multiply = parts_.multiply[tile_.vectors - 1][width - 1];
+                const i64 a_bytes = a_panel(height) - a_panel(0), d_bytes = height * d_bytes_;
+                const i64 end = end_of_like_tiles(first_row + row, first_col + col, width, first_row + rows - height);
+                for (; first_row + row + 2 * height <= end; row += height) {
+                    tile.a += a_bytes;
+                    tile.d += d_bytes;
+                    if (tile.c) tile.c += d_bytes;
+                    multiply(tile);
+                    fetch_further();
+                }
             }
             tile.b = next_panel;
         }
+    }
+
+    // The row, `limit` at most, down to which whole tiles from `row` on are packed, untrimmed and plain.
+    i64 end_of_like_tiles(i64 row, i64 col, i64 cols, i64 limit) const {
+        if (!packs_a_ || product_.a_fill != Fill::full || product_.b_fill != Fill::full) return row;
+        if (!is_plain(row, col, tile_rows_, cols)) return row;
+        const bool ignores_diagonal = result_.fill == Fill::full && !result_.real_diagonal;
+        const i64 diagonal = result_.diagonal + col;
+        return ignores_diagonal || row >= diagonal + cols ? limit : min(limit, diagonal);
     }
 
     // Leaves out the vectors that lie outside a triangular result, and the steps where a triangular operand has zeros.

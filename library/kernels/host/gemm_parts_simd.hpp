@@ -14,8 +14,8 @@ template <class T>
     return reinterpret_cast<T*>(bytes);
 }
 
-// One step of k.
-template <class T, int Vectors, int Cols>
+// One step of k. Left to mix the multiply-adds of several steps, the compiler would run out of registers.
+template <class T, bool InOrder = false, int Vectors, int Cols>
 [[gnu::always_inline]] inline void add_outer_product(Simd<T> (&sums)[Cols][Vectors], const char* a, i64 a_lookahead,
                                                      const char* b, const i64 (&b_offsets)[max_tile_cols]) {
     Simd<T> column[Vectors];
@@ -28,7 +28,10 @@ template <class T, int Vectors, int Cols>
     for (int j = 0; j < Cols; ++j) {
         const Simd<T> factor = broadcast(*as<T>(b + b_offsets[j]));
         ANYBLAS_UNROLL_FULLY
-        for (int v = 0; v < Vectors; ++v) sums[j][v] += column[v] * factor;
+        for (int v = 0; v < Vectors; ++v) {
+            sums[j][v] += column[v] * factor;
+            if constexpr (InOrder) asm volatile("" : "+x"(sums[j][v]));
+        }
     }
 }
 
@@ -53,8 +56,22 @@ void multiply_tile(const Tile& tile) {
             for (int at = 0; at < column_bytes; at += cache_line) prefetch(tile.d, stretch * tile.d_pitch + at);
             prefetch(tile.d, stretch * tile.d_pitch + column_bytes - 1);
         }
+        int steps = min(left, stretch_depth);
+        // AVX2's steps are so short that the loop's own instructions count, above all on a core that runs two threads.
+        if constexpr (vector_bytes == 32 && Vectors == wide_tile.vectors && Cols == wide_tile.cols) {
+            constexpr int run = 8;
+            ANYBLAS_PRAGMA(GCC unroll 1)
+            for (; steps >= run && a_step == column_bytes; steps -= run) {
+                ANYBLAS_UNROLL_FULLY
+                for (int step = 0; step < run; ++step) {
+                    add_outer_product<T, true>(sums, a + step * column_bytes, run * column_bytes, b, b_offsets);
+                    b = pinned(b + b_step);
+                }
+                a = pinned(a + run * column_bytes);
+            }
+        }
         ANYBLAS_PRAGMA(GCC unroll 1)
-        for (int steps = min(left, stretch_depth); steps != 0; --steps) {
+        for (; steps != 0; --steps) {
             add_outer_product<T>(sums, a, a_lookahead, b, b_offsets);
             a = pinned(a + a_step);
             b = pinned(b + b_step);
@@ -219,7 +236,8 @@ template <class T, class Stored>
 
 // The whole vectors from `at` to `end`. Returns where they stop.
 template <class T, class Stored>
-[[gnu::always_inline]] inline i64 update_run(T alpha, const T* sums, T beta, const Stored* c, Stored* d, i64 at, i64 end) {
+[[gnu::always_inline]] inline i64 update_run(T alpha, const T* sums, T beta, const Stored* c, Stored* d, i64 at,
+                                             i64 end) {
     ANYBLAS_PRAGMA(GCC unroll 1)
     for (; at + lanes<T> <= end; at += lanes<T>) {
         const Simd<T> scaled = alpha * load<T>(sums + at);

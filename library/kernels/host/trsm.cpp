@@ -63,7 +63,7 @@ private:
 
         for (i64 item = mine.first; item < mine.end; ++item) {
             const i64 entry = item / panels, first_col = item % panels * width_;
-            const i64 cols = min(width_, args.b.cols - first_col);
+            const i64 b_cols_left = args.b.cols - first_col, cols = min(width_, b_cols_left);
             const Matrix b = args.b.block(0, first_col, args.b.rows, cols);
             T* const corner = b.data.entry<T>(entry);
             const auto in_b = [corner, b](i64 row, i64 col) -> T& {
@@ -77,13 +77,24 @@ private:
             }
             if (item == mine.first || first_col == 0) pack(args, entry, triangle);
             std::fill(panel + (cols < width_ || args.inverts ? 0 : b.rows * width_), rows, T{});
+            const bool has_runs = b.col_stride == 1 && !args.inverts;  // as on the right side
             if (args.inverts) {
                 for (i64 col = 0; col < cols; ++col) packed(first_col + col, col) = convert<T>(1);
+            } else if (const T alpha = args.alpha.get<T>(entry); has_runs) {
+                for (i64 row = 0; row < b.rows; ++row) {
+                    // Each row is a stream of its own, and they are more than the hardware follows.
+                    __builtin_prefetch(&in_b(row, min(2 * width_, b_cols_left - 1)), 1, 2);
+                    std::transform(&in_b(row, 0), &in_b(row, 0) + cols, &packed(row, 0),
+                                   [alpha](T x) { return scaled(alpha, x); });
+                }
             } else {
-                const T alpha = args.alpha.get<T>(entry);
                 walk(b, b.rows, cols, [&](i64 row, i64 col) { packed(row, col) = scaled(alpha, in_b(row, col)); });
             }
             substitute_(triangle, panel);
+            if (has_runs) {
+                for (i64 row = 0; row < b.rows; ++row) std::copy_n(&packed(row, 0), cols, &in_b(row, 0));
+                continue;
+            }
             const i64 first_written = args.inverts ? first_col + args.unit_diagonal : -cols;
             walk(b, b.rows, cols, [&](i64 row, i64 col) {
                 if (row - col >= first_written) in_b(row, col) = packed(row, col);
