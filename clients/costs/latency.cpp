@@ -42,7 +42,8 @@ double unseen_microseconds(const WorkloadCall& call, const Call& arguments) {
         Session session;
         configure_handle(session.handle(), call.run);
         session.set_pointer_mode(call.test.device_scalars);
-        time = microseconds_of([&] { require(thunk_of(*call.test.function)(session.handle(), arguments), call.origin); });
+        time =
+            microseconds_of([&] { require(thunk_of(*call.test.function)(session.handle(), arguments), call.origin); });
     }
     return median(times);
 }

@@ -127,7 +127,10 @@ void check_vectors(char letter, int n) {
     const std::string own(1, letter), real = sizeof(R) == 4 ? "s" : "d";
     const auto call = [&](const std::string& name, auto*... arguments) { call_fortran(name, &n, arguments...); };
     const auto number = [](int re, [[maybe_unused]] int im) {
-        if constexpr (is_complex) return T(re, im); else return T(re);
+        if constexpr (is_complex)
+            return T(re, im);
+        else
+            return T(re);
     };
     std::vector<T> x(n + 1, untouched), y = x;
     for (int i = 0; i < n; ++i) x[i] = number(i * 7 % 5 - 2, i % 3), y[i] = number(i % 4, 1 - i % 5);

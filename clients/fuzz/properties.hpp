@@ -6,8 +6,8 @@
 
 #include "runtime/error.hpp"
 #include "select/catalog.hpp"
-#include "select/operations/gemm.hpp"
 #include "select/measured_sizes.hpp"
+#include "select/operations/gemm.hpp"
 
 namespace anyblas::fuzz {
 

@@ -56,7 +56,8 @@ TEST(level3_paths, pre_checkin_diagonal_blocks_in_panels) {
 }
 
 TEST(level3_paths, quick_trsm_with_few_right_hand_sides) {
-    for (const char* line : {"-f trsm -r z -m 37 -n 2", "-f trsm -r c -m 1 -n 29", "-f trsm_batched -r s -m 2 -n 1 --batch_count 2"}) {
+    for (const char* line :
+         {"-f trsm -r z -m 37 -n 2", "-f trsm -r c -m 1 -n 29", "-f trsm_batched -r s -m 2 -n 1 --batch_count 2"}) {
         for (Case test : with_every_option(parse_case(line))) {
             test.pack(1, 3);
             ASSERT_TRUE(is_right(test, Placement::guarded));

@@ -5,9 +5,9 @@
 
 #include "runtime/error.hpp"
 #include "select/catalog.hpp"
+#include "select/measured_sizes.hpp"
 #include "select/operations/gemm.hpp"
 #include "select/operations/level2.hpp"
-#include "select/measured_sizes.hpp"
 
 namespace anyblas {
 namespace {
@@ -140,9 +140,10 @@ TEST_F(ranking, quick_searches_agree_with_the_whole_list) {
       b: {kernel: gemm_wgmma, types: hhs, tile_m: 128, tile_n: 256, least_n: 64, tile_k: 64, ring_kib: 192, threads: 384},
       c: {kernel: gemm_wgmma, types: hhs, tile_m: 64, tile_n: 64, least_n: 16, tile_k: 64, ring_kib: 96, threads: 256},
       d: {kernel: gemm_dmma, types: ddd, tile_m: 64, tile_n: 64, tile_k: 16, warp_m: 32, warp_n: 32, stages: 6, threads: 256},
-      e: {kernel: matvec, types: [hhs, ddd]}}})").logic;
-    machine = {132, 32, 1980, 3350, 32, 128, 232448, 65536, 2048, 700, 2.5,
-               {{"vector_s", 128}, {"matrix_h", 2048}, {"matrix_d", 128}}};
+      e: {kernel: matvec, types: [hhs, ddd]}}})")
+                .logic;
+    machine = {132,    32,    1980, 3350, 32,  128,
+               232448, 65536, 2048, 700,  2.5, {{"vector_s", 128}, {"matrix_h", 2048}, {"matrix_d", 128}}};
     const Ranking ranker(logic.solutions, machine);
     std::mt19937 random(1);
     const auto size = [&] { return static_cast<i64>(1 + random() % (2U << random() % 14)); };
@@ -153,14 +154,18 @@ TEST_F(ranking, quick_searches_agree_with_the_whole_list) {
                               trial % 2 == 0 ? Types{Type::f16, Type::f16, Type::f32} : Types::all(Type::f64),
                               static_cast<int>(random() % 2),
                               static_cast<u32>(random() & traits),
-                              size(), size(), size(), trial % 7 == 0 ? size() : 1,
+                              size(),
+                              size(),
+                              size(),
+                              trial % 7 == 0 ? size() : 1,
                               managed_scratch_bytes >> random() % 3 * 8};
         SCOPED_TRACE(to_string(problem));
         const std::vector<Candidate> all = ranker.candidates(problem);
         ASSERT_EQ(ranker.fastest(problem).value_or(Candidate{}).index, all.at(0).index);
         ASSERT_FALSE(ranker.fastest(problem, 0.99 * all[0].plan.microseconds));
         const Plan& named = all[random() % all.size()].plan;
-        const SizeEntry entry{problem, std::string(named.solution->kernel->name), named.solution->spec.parameters, named.split};
+        const SizeEntry entry{problem, std::string(named.solution->kernel->name), named.solution->spec.parameters,
+                              named.split};
         const Plan found = ranker.nearest_to_winner(entry, problem).value_or(Candidate{}).plan;
         ASSERT_EQ(std::tie(found.solution, found.split, found.microseconds),
                   std::tie(named.solution, named.split, named.microseconds));

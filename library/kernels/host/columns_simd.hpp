@@ -169,7 +169,8 @@ void multiply_panel(const StoredMatrix& given_a, const Input* data, Interval row
             return add_in_strips(data + (a.column_start(col) + rows.first), a.pitch, rows.size(), cols.size(),
                                  product.x_of_cols.at(col), product.sums.at(rows.first));
         }
-        for (; col + group <= cols.end; col += group) Pass<Input, T, group, Adds, Dots>::run(a, data, rows, col, product);
+        for (; col + group <= cols.end; col += group)
+            Pass<Input, T, group, Adds, Dots>::run(a, data, rows, col, product);
     }
     while (col < cols.end) {
         const Interval shared = rows.within({col + group - 1 - a.above, col + a.below + 1});
@@ -182,7 +183,8 @@ void multiply_panel(const StoredMatrix& given_a, const Input* data, Interval row
                 Pass<Input, T, 1, Adds, Dots>::run(a, data, own, col, product);
                 continue;
             }
-            pass_by_elements<Input, T, Adds, Dots>(a, data, {own.first, is_grouped ? shared.first : own.end}, col, product);
+            pass_by_elements<Input, T, Adds, Dots>(a, data, {own.first, is_grouped ? shared.first : own.end}, col,
+                                                   product);
             if (is_grouped) pass_by_elements<Input, T, Adds, Dots>(a, data, {shared.end, own.end}, col, product);
         }
     }

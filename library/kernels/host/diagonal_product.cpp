@@ -10,7 +10,8 @@ namespace {
 template <class T>
 class DiagonalProduct {
 public:
-    DiagonalProduct(const GemmParts& parts, Types types) : blocked_(parts, types, {max_block_depth, 288 << 10, 1 << 20}) {}
+    DiagonalProduct(const GemmParts& parts, Types types)
+        : blocked_(parts, types, {max_block_depth, 288 << 10, 1 << 20}) {}
 
     void operator()(const DiagonalProductArgs& args, int threads) const {
         constexpr i64 cols_in_tiles = 24;
@@ -44,15 +45,16 @@ private:
         const i64 copied = !is_in_place ? 0 : is_turned ? pitch_for(panel) * order : pitch * panel;
         T* full = reinterpret_cast<T*>(thread_buffer((pitch * order + copied) * bytes, Purpose::operands));
         const Structured a = is_turned ? args.a.transposed() : args.a;
-        for (i64 col = 0; col < order; ++col) write_out(full + col * pitch, a, a.stored.data.entry<T>(entry), 0, col, order);
+        for (i64 col = 0; col < order; ++col)
+            write_out(full + col * pitch, a, a.stored.data.entry<T>(entry), 0, col, order);
 
         for (i64 col = cols.first; col < cols.end; col += panel) {
             const Matrix b = args.b.block(0, col, order, min(panel, cols.end - col));
             const T* corner = b.data.entry<T>(entry);
             Product product = product_at(col, b.cols);
             product.depth = order;
-            (is_turned ? product.a : product.b) =
-                is_in_place ? copy_of(b, corner, is_turned, full + pitch * order) : operand(corner, b.col_stride, b.row_stride);
+            (is_turned ? product.a : product.b) = is_in_place ? copy_of(b, corner, is_turned, full + pitch * order)
+                                                              : operand(corner, b.col_stride, b.row_stride);
             (is_turned ? product.b : product.a) = is_turned ? operand(full, pitch, 1) : operand(full, 1, pitch);
             if (a.mirror == Mirror::zeros) (is_turned ? product.b_fill : product.a_fill) = a.fill;
             blocked_.run(product);

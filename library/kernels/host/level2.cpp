@@ -81,7 +81,10 @@ public:
             const Block block = block_of(product.a, index, shares.size(), true);
             const Interval rows = block.rows.within(product.a.rows_of(block.cols)), cols = block.cols;
             const Interval both{min(rows.first, cols.first), max(rows.end, cols.end)};
-            const Interval reach = shares.size() == 1 ? Interval{0, product.y.size} : adds && dots ? both : adds ? rows : cols;
+            const Interval reach = shares.size() == 1 ? Interval{0, product.y.size}
+                                   : adds && dots     ? both
+                                   : adds             ? rows
+                                                      : cols;
             shares[index] = {block, reach, room};
             room += round_up(shares[index].reach.size(), 16);
         }
@@ -126,9 +129,9 @@ private:
         }
     }
 
-    void finish(const Matvec& product, i64 entry, Interval part, std::span<const Share> shares, T* buffer, const T* x) const {
-        if (shares.size() == 1)
-            return write_y(product, entry, part, buffer + shares[0].offset + part.first, x);
+    void finish(const Matvec& product, i64 entry, Interval part, std::span<const Share> shares, T* buffer,
+                const T* x) const {
+        if (shares.size() == 1) return write_y(product, entry, part, buffer + shares[0].offset + part.first, x);
         constexpr i64 chunk = 256;
         for (i64 first = part.first; first < part.end; first += chunk) {
             const Interval here = part.within({first, first + chunk});
@@ -179,7 +182,9 @@ public:
             const T* x = contiguous<T>(update.x, entry, buffer);
             const T* y = contiguous<T>(update.y, entry, buffer + x_room);
             T* a = update.a.data.entry<T>(entry);
-            run_shares(shares, [&](int share) { columns_.update(update, a, block_of(update.a, share, shares, false), alpha, x, y); });
+            run_shares(shares, [&](int share) {
+                columns_.update(update, a, block_of(update.a, share, shares, false), alpha, x, y);
+            });
         });
     }
 

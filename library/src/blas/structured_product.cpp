@@ -45,8 +45,8 @@ void add_rectangle(Context& context, const Product& product, const Halves& halve
     add(product.a.mirror == Mirror::hermitian ? mirrored.conjugated() : mirrored, halves.target, halves.source);
 }
 
-// The order of the blocks to write out. Only a GPU's GEMM skips the zeros of a triangular one, whose copy must stay cheap
-// beside the product.
+// The order of the blocks to write out. Only a GPU's GEMM skips the zeros of a triangular one, whose copy must stay
+// cheap beside the product.
 i64 expanded_order(Context& context, const Product& product) {
     constexpr i64 grain = 128, least = 256, most = 2560;
     const i64 order = product.a.order(), leaf_order = leaf_order_of(context);
@@ -149,7 +149,8 @@ void trmm(Context& context, const Scalar& alpha, const Structured& a, const Matr
     if (!may_overlap || alpha.is_known(0)) return structured_product(context, alpha, a, b, Scalar::of(0), c, batch);
     const Product product{alpha, a, b, Scalar::of(0), c, batch};
     // A copy lets a GPU run a whole level of the recursion in one launch.
-    if (context.is_host() || a.order() <= leaf_order_of(context) || !multiply_from_copy(context, product)) multiply_in_place(context, product);
+    if (context.is_host() || a.order() <= leaf_order_of(context) || !multiply_from_copy(context, product))
+        multiply_in_place(context, product);
 }
 
 }  // namespace anyblas

@@ -65,10 +65,11 @@ void solve(Context& context, const Scalar& alpha, const Scalar& needed, const St
 bool solve_as_vectors(Context& context, const Scalar& alpha, const Structured& a, const Matrix& b, i64 batch) {
     constexpr i64 most_columns = 2;
     const bool is_transposed = !a.stored.is_column_major();
-    if (!context.is_host() || b.cols > most_columns || !alpha.is_known(1) || (a.stored.conjugate && !is_transposed)) return false;
-    const StoredMatrix triangle =
-        StoredMatrix::triangle(a.stored.data, is_transposed ? transposed(a.fill) : a.fill, a.order(), a.stored.leading_dimension())
-            .with_diagonal_apart(a.unit_diagonal ? Diagonal::unit : Diagonal::stored);
+    if (!context.is_host() || b.cols > most_columns || !alpha.is_known(1) || (a.stored.conjugate && !is_transposed))
+        return false;
+    const StoredMatrix triangle = StoredMatrix::triangle(a.stored.data, is_transposed ? transposed(a.fill) : a.fill,
+                                                         a.order(), a.stored.leading_dimension())
+                                      .with_diagonal_apart(a.unit_diagonal ? Diagonal::unit : Diagonal::stored);
     for (i64 col = 0; col < b.cols; ++col) {
         const Vector x{b.block(0, col, b.rows, 1).data, b.rows, b.row_stride};
         anyblas::solve(context, {triangle, x, batch, is_transposed, a.stored.conjugate});

@@ -7,7 +7,9 @@ namespace {
 
 constexpr double too_far = std::numeric_limits<double>::infinity();
 
-std::pair<const Operation*, int> key_of(const Problem& problem) { return {problem.operation, size_of(problem.types.input)}; }
+std::pair<const Operation*, int> key_of(const Problem& problem) {
+    return {problem.operation, size_of(problem.types.input)};
+}
 
 // Types of one width and kind run at one speed, so f16's measurements serve bf16.
 bool runs_alike(Type a, Type b) { return size_of(a) == size_of(b) && is_complex(a) == is_complex(b); }

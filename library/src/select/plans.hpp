@@ -17,7 +17,9 @@ public:
     // Each keeps only plans that fit the problem's scratch limit.
     static Plans fastest_of_each_split(const Problem& problem) { return {problem, true, 0, no_ceiling}; }
     static Plans fastest(const Problem& problem, double ceiling) { return {problem, false, 0, ceiling}; }
-    static Plans fastest_of_nearest_split(const Problem& problem, int split) { return {problem, false, split, no_ceiling}; }
+    static Plans fastest_of_nearest_split(const Problem& problem, int split) {
+        return {problem, false, split, no_ceiling};
+    }
 
     // The plans that follow are of this solution.
     void begin(const Solution& solution, size_t position) {
@@ -48,7 +50,9 @@ private:
 
     // A bound may equal the time that it bounds, and be rounded the other way.
     static bool is_over(double microseconds, double ceiling) { return microseconds > ceiling * (1 + 1e-9); }
-    double gap_of(double split) const { return split_ == 0 ? 1 : max<double>(split, split_) / min<double>(split, split_); }
+    double gap_of(double split) const {
+        return split_ == 0 ? 1 : max<double>(split, split_) / min<double>(split, split_);
+    }
 
     i64 scratch_limit_;
     bool keeps_each_split_;

@@ -20,7 +20,8 @@ bool serves(Types solution, Types problem) {
 }
 
 // Specific logic comes last. Its solutions tend to win, and so spare the others most of their planning.
-Ranking::Ranking(std::span<const Solution> solutions, const Machine& machine) : solutions_(solutions), machine_(machine) {
+Ranking::Ranking(std::span<const Solution> solutions, const Machine& machine)
+    : solutions_(solutions), machine_(machine) {
     for (size_t position = solutions.size(); position-- > 0;)
         positions_[{solutions[position].operation, solutions[position].spec.types.input}].push_back(position);
 }

@@ -42,24 +42,22 @@ void plan_gemm(const Problem& problem, const Solution& solution, const Machine& 
     const double across = std::clamp(std::round(std::sqrt(pieces * n / std::max(m, 1.0))), 1.0, pieces);
     const double cols = std::min(n, std::max(n / across, least_cols));
     const double rows = std::min(m, std::max(m * across / pieces, least_rows));
-    plans.add({
-                     .blocks = threads,
-                     .microseconds = std::max(1.0, batch / threads) *
-                                         block_microseconds(problem, solution, machine, rows, cols, k) +
-                                     threading_microseconds(machine, threads)});
+    plans.add({.blocks = threads,
+               .microseconds =
+                   std::max(1.0, batch / threads) * block_microseconds(problem, solution, machine, rows, cols, k) +
+                   threading_microseconds(machine, threads)});
 
     // Integer sums are exact only a block of k at a time.
     constexpr i64 least_depth = 256, most_sums = 1 << 16;
     const i64 split = std::min({threads / std::max<i64>(problem.batch, 1), problem.k / least_depth, i64{max_split}});
     if (split < 2 || m * n > most_sums || problem.types.compute == Type::i32) return;
     const i64 shares = split * problem.batch, bytes = shares * problem.m * problem.n * size_of(problem.types.compute);
-    plans.add({
-                     .split = static_cast<int>(split),
-                     .blocks = shares,
-                     .scratch_bytes = bytes,
-                     .microseconds = block_microseconds(problem, solution, machine, m, n, k / split) +
-                                     2 * bytes / machine.cache_bytes_per_cycle / machine.clock_mhz +
-                                     threading_microseconds(machine, shares)});
+    plans.add({.split = static_cast<int>(split),
+               .blocks = shares,
+               .scratch_bytes = bytes,
+               .microseconds = block_microseconds(problem, solution, machine, m, n, k / split) +
+                               2 * bytes / machine.cache_bytes_per_cycle / machine.clock_mhz +
+                               threading_microseconds(machine, shares)});
 }
 
 }  // namespace

@@ -58,7 +58,8 @@ struct Preparation {
     double microseconds = 0, host_microseconds = 0;
 
     double with_kernel(double kernel_microseconds) const {
-        return scratch_bytes > 0 ? soft_max(kernel_microseconds + microseconds, host_microseconds) : kernel_microseconds;
+        return scratch_bytes > 0 ? soft_max(kernel_microseconds + microseconds, host_microseconds)
+                                 : kernel_microseconds;
     }
 };
 

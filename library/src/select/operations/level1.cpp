@@ -60,9 +60,9 @@ void plan_map(const Problem& problem, const Solution& solution, const Machine& m
     for (int rounds = 1; rounds <= std::min<i64>(most_rounds, model.most_shares()); rounds *= 2) {
         const i64 shares = ceil_div(model.most_shares(), rounds);
         plans.add({.split = rounds,
-                         .blocks = model.blocks(shares),
-                         .microseconds = model.microseconds(shares) +
-                                         idle_share_of_last_block * rounds * model.latency_microseconds()});
+                   .blocks = model.blocks(shares),
+                   .microseconds =
+                       model.microseconds(shares) + idle_share_of_last_block * rounds * model.latency_microseconds()});
     }
 }
 
@@ -82,21 +82,20 @@ void plan_reduce(const Problem& problem, const Solution& solution, const Machine
         if (shares <= previous) continue;
         previous = shares;
         plans.add({.split = static_cast<int>(shares),
-                         .blocks = model.blocks(shares),
-                         .scratch_bytes = shares * problem.batch * partial_bytes,
-                         .microseconds = model.microseconds(shares) + trips_to_merge * model.latency_microseconds() +
-                                         cycles_per_arrival * shares / machine.clock_mhz});
+                   .blocks = model.blocks(shares),
+                   .scratch_bytes = shares * problem.batch * partial_bytes,
+                   .microseconds = model.microseconds(shares) + trips_to_merge * model.latency_microseconds() +
+                                   cycles_per_arrival * shares / machine.clock_mhz});
     }
 }
 
 void plan_rotation(const Problem& problem, const Solution& solution, const Machine& machine, Plans& plans) {
     plans.add({.blocks = std::min(ceil_div(problem.batch, solution.parameter("threads")), max_blocks),
-                     .microseconds = machine.launch_microseconds});
+               .microseconds = machine.launch_microseconds});
 }
 
 // Where a second thread begins to pay, the vectors still fit a core's own cache, which is about this much faster.
-void plan_on_host(const Problem& problem, const Solution& /*solution*/, const Machine& machine,
-                  Plans& plans) {
+void plan_on_host(const Problem& problem, const Solution& /*solution*/, const Machine& machine, Plans& plans) {
     constexpr double own_cache_speedup = 3, cycles_per_entry = 40;
     const double cycles =
         bytes_of(problem) / machine.cache_bytes_per_cycle / own_cache_speedup + cycles_per_entry * problem.batch;

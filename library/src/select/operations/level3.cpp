@@ -41,15 +41,14 @@ double product_cycles(const Problem& problem, const Solution& solution, const Ma
            std::max(rows * cols * cycles_per_multiply_add(problem, machine), reads / machine.shared_bytes_per_cycle);
 }
 
-void plan_map_tiled(const Problem& problem, const Solution& solution, const Machine& machine,
-                    Plans& plans) {
+void plan_map_tiled(const Problem& problem, const Solution& solution, const Machine& machine, Plans& plans) {
     constexpr double cycles_per_element = 0.2;
     const i64 tile = solution.parameter("tile");
     const i64 blocks = ceil_div(problem.m, tile) * ceil_div(problem.n, tile) * problem.batch;
     const double busy = cycles_per_element * tile * tile;
     plans.add({.blocks = blocks,
-                     .microseconds = grid_microseconds(problem, solution, machine, blocks, busy,
-                                                       busy + 2 * machine.latency_cycles)});
+               .microseconds =
+                   grid_microseconds(problem, solution, machine, blocks, busy, busy + 2 * machine.latency_cycles)});
 }
 
 void plan_map_flat(const Problem& problem, const Solution& solution, const Machine& machine, Plans& plans) {
@@ -58,21 +57,19 @@ void plan_map_flat(const Problem& problem, const Solution& solution, const Machi
               blocks = ceil_div(problem.m * problem.n * problem.batch, threads);
     const double busy = cycles_per_element * threads;
     plans.add({.blocks = blocks,
-                     .microseconds = grid_microseconds(problem, solution, machine, blocks, busy,
-                                                       busy + 2 * machine.latency_cycles)});
+               .microseconds =
+                   grid_microseconds(problem, solution, machine, blocks, busy, busy + 2 * machine.latency_cycles)});
 }
 
-void plan_diagonal_product(const Problem& problem, const Solution& solution, const Machine& machine,
-                           Plans& plans) {
+void plan_diagonal_product(const Problem& problem, const Solution& solution, const Machine& machine, Plans& plans) {
     const i64 tile_n = solution.parameter("tile_n"), blocks = ceil_div(problem.n, tile_n) * problem.batch;
     const double busy = product_cycles(problem, solution, machine, DiagonalProductArgs::max_order, tile_n, problem.m);
     plans.add({.blocks = blocks,
-                     .microseconds = grid_microseconds(problem, solution, machine, blocks, busy,
-                                                       busy + 2 * machine.latency_cycles)});
+               .microseconds =
+                   grid_microseconds(problem, solution, machine, blocks, busy, busy + 2 * machine.latency_cycles)});
 }
 
-void plan_min_product(const Problem& problem, const Solution& solution, const Machine& machine,
-                      Plans& plans) {
+void plan_min_product(const Problem& problem, const Solution& solution, const Machine& machine, Plans& plans) {
     const i64 tile = solution.parameter("tile"), blocks = ceil_div(problem.m, tile) * ceil_div(problem.n, tile);
     const double busy = 2 * product_cycles(problem, solution, machine, tile, tile, problem.k);
     const double waits = (1 + ceil_div(problem.k, solution.parameter("tile_k"))) * machine.latency_cycles;
@@ -94,12 +91,11 @@ void plan_trsm(const Problem& problem, const Solution& solution, const Machine& 
     const double products = 0.5 * tiles * (tiles - 1);
 
     plans.add({.blocks = chains,
-                     .microseconds = grid_microseconds(
-                         problem, solution, machine, chains, products * product + tiles * solving,
-                         products * std::max(product, machine.latency_cycles) + tiles * solving_alone)});
+               .microseconds =
+                   grid_microseconds(problem, solution, machine, chains, products * product + tiles * solving,
+                                     products * std::max(product, machine.latency_cycles) + tiles * solving_alone)});
 
-    if (tiles == 1 || problem.has(trsm_lacks_counters) || chains >= counter_count ||
-        chains * tiles > max_blocks)
+    if (tiles == 1 || problem.has(trsm_lacks_counters) || chains >= counter_count || chains * tiles > max_blocks)
         return;
     // Each product starts with a poll and a load that nothing hides; handing a tile on costs a store and a fence more.
     const double waiting = 2 * machine.latency_cycles, products_per_block = products / tiles;
@@ -110,8 +106,7 @@ void plan_trsm(const Problem& problem, const Solution& solution, const Machine& 
     plans.add({.split = 2, .blocks = chains * tiles, .microseconds = std::hypot(work, path)});
 }
 
-void plan_trsm_dmma(const Problem& problem, const Solution& solution, const Machine& machine,
-                    Plans& plans) {
+void plan_trsm_dmma(const Problem& problem, const Solution& solution, const Machine& machine, Plans& plans) {
     const i64 order = solution.parameter("tile_m"), tile_n = solution.parameter("tile_n");
     const i64 blocks = ceil_div(problem.n, tile_n) * problem.batch;
     if (problem.has(trsm_inverts) || problem.m > order || blocks > max_blocks) return;
@@ -125,14 +120,13 @@ void plan_trsm_dmma(const Problem& problem, const Solution& solution, const Mach
 }
 
 // Problem::k counts the multiply-adds for each element.
-void plan_on_host(const Problem& problem, const Solution& /*solution*/, const Machine& machine,
-                  Plans& plans) {
+void plan_on_host(const Problem& problem, const Solution& /*solution*/, const Machine& machine, Plans& plans) {
     constexpr double cycles_per_element = 2, share_of_peak = 0.5;
     const double cycles = elements(problem) *
                           (cycles_per_element + problem.k * cycles_per_multiply_add(problem, machine) / share_of_peak);
     const i64 threads = threads_worth_using(machine, cycles / machine.clock_mhz);
     plans.add({.blocks = threads,
-                     .microseconds = cycles / machine.clock_mhz / threads + threading_microseconds(machine, threads)});
+               .microseconds = cycles / machine.clock_mhz / threads + threading_microseconds(machine, threads)});
 }
 
 KernelTemplate host_kernel(std::string_view name, std::string_view template_name,

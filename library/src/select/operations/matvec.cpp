@@ -47,15 +47,13 @@ double microseconds(const Demand& demand, const Supply& supply) {
     const double trip = supply.trip;
     const double per_unit = std::ceil(demand.blocks / machine.compute_units);
     const double slowest = (demand.longest + demand.round_trips - demand.merging) * trip;
-    const double waiting =
-        std::max(slowest, per_unit / supply.occupancy * (demand.steps + demand.round_trips) * trip);
+    const double waiting = std::max(slowest, per_unit / supply.occupancy * (demand.steps + demand.round_trips) * trip);
     const double issuing = per_unit *
                            std::max(demand.instructions / supply.instructions_per_cycle, demand.cache_lines) /
                            machine.clock_mhz;
     // Memory also idles each time a wave of blocks gives way to the next, until they have drifted apart.
     constexpr double trips_per_wave = 2.5, waves_in_step = 6;
-    const double changes =
-        std::clamp(demand.blocks / machine.compute_units / supply.occupancy - 1, 0.0, waves_in_step);
+    const double changes = std::clamp(demand.blocks / machine.compute_units / supply.occupancy - 1, 0.0, waves_in_step);
     // And while the units that got one block more than the rest go on alone.
     constexpr double lone_share = 0.1;
     const double memory = memory_microseconds(demand.bytes, machine);
@@ -111,7 +109,8 @@ public:
         const double steps = walks_ * (is_triangle_ ? (longest + 1) / 2 : longest);
         const bool is_masked = problem_.has(Problem::a_unaligned) || length < full_length || height_ > problem_.m;
         const double per_step = rows_ * cols_ * (is_masked ? masked_element_instructions : element_instructions);
-        const double lines_per_step = cols_ * (is_masked ? rows_ : 1) * level2_threads / std::min<double>(team_.down(), 8);
+        const double lines_per_step =
+            cols_ * (is_masked ? rows_ : 1) * level2_threads / std::min<double>(team_.down(), 8);
         const Demand demand{.blocks = static_cast<double>(plan.blocks),
                             .steps = turns * steps,
                             .longest = turns * (in_place_ || walks_ > 1 ? steps : longest),
@@ -147,8 +146,9 @@ void plan_matvec(const Problem& problem, const Solution& solution, const Machine
     const auto filling = [&](int tiles) {
         return std::min(static_cast<int>(machine.compute_units * supply.occupancy) / tiles, max_split);
     };
-    const std::array splits{2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 14, 16, 18, 21, 24, 28, 32, 40, 48, 64, 128, 256, 512,
-                            filling(1), filling(2), filling(3), filling(4), filling(5)};
+    const std::array splits{2,   3,   4,   5,          6,          7,          8,          9,         10, 12,
+                            14,  16,  18,  21,         24,         28,         32,         40,        48, 64,
+                            128, 256, 512, filling(1), filling(2), filling(3), filling(4), filling(5)};
     // A share is worth a block only if it has several patches for each thread.
     const double most_shares = stored_bytes(problem) / problem.batch / (64 * level2_threads);
     for (int down = 0; down <= level2_thread_bits; ++down) {
@@ -166,8 +166,7 @@ void plan_matvec(const Problem& problem, const Solution& solution, const Machine
 }
 
 // One plan for each side of tile of tile; the split is the largest side over this one.
-void plan_symmetric(const Problem& problem, const Solution& solution, const Machine& machine,
-                    Plans& plans) {
+void plan_symmetric(const Problem& problem, const Solution& solution, const Machine& machine, Plans& plans) {
     if (problem.layout != static_cast<int>(MatvecLayout::symmetric)) return;
     const int bytes = size_of(problem.types.input), rows = patch_rows(bytes), cols = matvec_patch_cols(bytes);
     const int height = rows << symmetric_down_bits, width = cols * (level2_threads >> symmetric_down_bits);
@@ -186,15 +185,14 @@ void plan_symmetric(const Problem& problem, const Solution& solution, const Mach
                             .bytes = stored_bytes(problem) + scratch,
                             .instructions = level2_threads * (item_instructions + steps * per_step)};
         plans.add({.split = split,
-                         .blocks = blocks,
-                         .scratch_bytes = scratch,
-                         .microseconds = microseconds(demand, Supply(solution, machine)),
-                         .tile = side});
+                   .blocks = blocks,
+                   .scratch_bytes = scratch,
+                   .microseconds = microseconds(demand, Supply(solution, machine)),
+                   .tile = side});
     }
 }
 
-void plan_host_matvec(const Problem& problem, const Solution& /*solution*/, const Machine& machine,
-                      Plans& plans) {
+void plan_host_matvec(const Problem& problem, const Solution& /*solution*/, const Machine& machine, Plans& plans) {
     plans.add(host_level2_plan(problem, machine, 1, max_blocks));
 }
 

@@ -29,19 +29,17 @@ void plan_steps(const Problem& problem, const Solution& solution, const Machine&
     add(2, std::min(resident, useful), std::max(chain, problem.batch / resident * (chain + 2 * tiles * trip)));
 }
 
-void plan_small_solve(const Problem& problem, const Solution& /*solution*/, const Machine& machine,
-                      Plans& plans) {
+void plan_small_solve(const Problem& problem, const Solution& /*solution*/, const Machine& machine, Plans& plans) {
     if (problem.n > solve_lanes) return;
     const int bits = bits_to_cover(problem.n, 1, level2_thread_bits);
     const double waiting = (machine.latency_cycles + problem.n * cycles_per_shuffle_round) / machine.clock_mhz;
     plans.add({.blocks = ceil_div(problem.batch, level2_threads >> bits),
-                     .microseconds = machine.launch_microseconds +
-                                     std::max(waiting, memory_microseconds(stored_bytes(problem), machine)),
-                     .down_bits = bits});
+               .microseconds =
+                   machine.launch_microseconds + std::max(waiting, memory_microseconds(stored_bytes(problem), machine)),
+               .down_bits = bits});
 }
 
-void plan_host_solve(const Problem& problem, const Solution& /*solution*/, const Machine& machine,
-                     Plans& plans) {
+void plan_host_solve(const Problem& problem, const Solution& /*solution*/, const Machine& machine, Plans& plans) {
     plans.add(host_level2_plan(problem, machine, 1, problem.batch));
 }
 
