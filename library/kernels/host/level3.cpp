@@ -12,10 +12,14 @@ namespace {
 
 template <class T>
 struct MatrixMap {
-    // A transposed operand is read in strips this wide, which use whole cache lines before they are evicted.
-    static constexpr i64 strip = 16, run = 256;
+    static constexpr i64 run = 256;
 
     void operator()(const MatrixMapArgs& args, int threads) const {
+        // A transposed operand is read in strips, which use whole cache lines before they are evicted. Without one,
+        // strips would only break the streams that the prefetcher follows.
+        const bool reads_across =
+            args.a.stored.row_stride > 1 || args.b.row_stride > 1 || args.a.mirror != Mirror::zeros;
+        const i64 strip = reads_across ? 16 : 1;
         for_columns(args.c.cols, args.batch, threads, 1, [&](i64 index, Range cols) {
             const MatrixMapEntry<T> entry(args, index);
             if (!entry.is_needed) return;
