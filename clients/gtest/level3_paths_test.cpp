@@ -55,6 +55,18 @@ TEST(level3_paths, pre_checkin_diagonal_blocks_in_panels) {
     }
 }
 
+// The host packs a B whose columns lie whole pages apart, and runs down a column of tiles without setting each up.
+TEST(level3_paths, pre_checkin_tall_products_with_columns_pages_apart) {
+    if (session().is_gpu() || session().is_simulated()) GTEST_SKIP() << "needs the host";
+    for (const char type : {'s', 'd', 'c', 'z'}) {
+        for (const char* call : {"gemm -m 1201 -n 41", "gemmt -n 603"}) {
+            const std::string line = fmt::format("-f {} -r {} -k 19 --beta 2 --lda 2048 --ldb 1024", call, type);
+            for (const Case& test : with_every_option(parse_case(line)))
+                ASSERT_TRUE(is_right(test, Placement::guarded));
+        }
+    }
+}
+
 TEST(level3_paths, quick_trsm_with_few_right_hand_sides) {
     for (const char* line :
          {"-f trsm -r z -m 37 -n 2", "-f trsm -r c -m 1 -n 29", "-f trsm_batched -r s -m 2 -n 1 --batch_count 2"}) {
