@@ -14,7 +14,7 @@ template <class T>
     return reinterpret_cast<T*>(bytes);
 }
 
-// One step of k. Left to mix the multiply-adds of several steps, the compiler would run out of registers.
+// One step of k. InOrder keeps the compiler from mixing unrolled steps, which would make it run out of registers.
 template <class T, bool InOrder = false, int Vectors, int Cols>
 [[gnu::always_inline]] inline void add_outer_product(Simd<T> (&sums)[Cols][Vectors], const char* a, i64 a_lookahead,
                                                      const char* b, const i64 (&b_offsets)[max_tile_cols]) {
