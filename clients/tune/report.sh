@@ -81,7 +81,8 @@ ANYBLAS_TUNING=$folder/measured.yaml bench after
     echo "# anyBLAS on $isa"
     printf '\n%s, %s. Steps that failed: %s.\n' "$(date -u +%F)" "$(uname -srm)" "${failed[*]:-none}"
     section Devices <<<"$info"
-    tail -n 40 "$folder/tests.txt" | section Tests
+    # Each skipped test prints two lines, which would crowd out the failures.
+    sed '/: Skipped$/,+1d' "$folder/tests.txt" | tail -n 40 | section Tests
     { grep -E '^(Measured|For |anyblas-tune: )' "$folder/tuning.txt" || true; } | tail -n 40 | section Tuning
     for run in before after; do
         if $has_peer; then sed -nE '/^peer: /p; /^class +calls/,$p' "$folder/$run.txt"; else cat "$folder/$run.txt"; fi |

@@ -70,8 +70,10 @@ expect 0 "ignoring ROCBLAS_TENSILE.*out.csv:6: M is 'x'" "$bin/anyblas-bench" "$
 unset ROCBLAS_TENSILE_GEMM_OVERRIDE_PATH ROCBLAS_LAYER
 
 printf '%s\n' '# class =<a,"b">' "${plain[*]}" >"$work/race"
-expect 0 'Wrote .*report.md' "$bin/anyblas-report" -o "$work/report" --replay "$work/race" --budget 0.1 --tests '*quick_sdot'
+expect 0 'Wrote .*report.md' "$bin/anyblas-report" -o "$work/report" --replay "$work/race" --budget 0.1 \
+    --tests '*quick_sdot:graph.*'
 expect 0 'PASSED  \] 1 test' cat "$work/report/report.md"
+expect 1 '^0$' grep -c 'needs a cuda device' "$work/report/report.md"
 expect 0 '^sizes:' cat "$work/report/measured.yaml"
 expect 0 ">=&lt;a,&quot;b&quot;&gt;<" "$root/scripts/plot-race.sh" "$work/report/after.csv"
 expect 1 'no tests ran' "$bin/anyblas-report" -o "$work/untested" --tests nothing
