@@ -46,7 +46,7 @@ TEST(level3_paths, pre_checkin_trmm_from_panels_of_a_copy) {
 
 // The host's diagonal blocks have up to 192 rows, and take B in panels of 96 to 384 columns.
 TEST(level3_paths, pre_checkin_diagonal_blocks_in_panels) {
-    if (session().is_gpu() || session().is_simulated()) GTEST_SKIP() << "needs the host";
+    if (!session().is_host()) GTEST_SKIP() << "needs the host";
     for (const char type : {'s', 'd', 'c', 'z'}) {
         for (const char* sizes : {"-m 31 -n 201", "-m 191 -n 801", "-m 409 -n 67"}) {
             check_line(fmt::format("-f trmm -r {} {}", type, sizes), 8);
@@ -57,7 +57,7 @@ TEST(level3_paths, pre_checkin_diagonal_blocks_in_panels) {
 
 // The host packs a B whose columns lie whole pages apart, and runs down a column of tiles without setting each up.
 TEST(level3_paths, pre_checkin_tall_products_with_columns_pages_apart) {
-    if (session().is_gpu() || session().is_simulated()) GTEST_SKIP() << "needs the host";
+    if (!session().is_host()) GTEST_SKIP() << "needs the host";
     for (const char type : {'s', 'd', 'c', 'z'}) {
         for (const char* call : {"gemm -m 1201 -n 41", "gemmt -n 603"}) {
             const std::string line = fmt::format("-f {} -r {} -k 19 --beta 2 --lda 2048 --ldb 1024", call, type);

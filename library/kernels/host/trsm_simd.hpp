@@ -7,7 +7,7 @@ inline constexpr int panel_bytes = panel_vectors * vector_bytes;
 template <class T>
 void substitute(const PackedTriangle<T>& triangle, T* panel) {
     using R = Real<T>;
-    constexpr int rows = solve_step<T>, parts = is_complex_v<T> ? 2 : 1;
+    constexpr int rows = solve_step<T>, parts = reals_in<T>;
     auto* x = reinterpret_cast<Simd<R>(*)[panel_vectors]>(panel);
 
     for (i64 first = 0; first < triangle.order; first += rows) {
