@@ -1,4 +1,8 @@
 // Level 2 in the shapes that take its other paths: sums split over blocks, many tiles, many matrices to a block.
+#include <set>
+
+#include "common/forcing.hpp"
+#include "common/timing.hpp"
 #include "gtest/cases.hpp"
 #include "gtest/hard_cases.hpp"
 
@@ -17,6 +21,8 @@ constexpr Level2Shape level2_shapes[] = {
     {"gemv_square", "-f gemv -m 520 -n 700", "sd"},
     {"gemv_long_batch", "-f gemv_batched -m 6001 -n 20 --batch_count 3", "s"},
     {"gemv_small_batch", "-f gemv_strided_batched -m 12 -n 9 --batch_count 701", "sz"},
+    {"gemv_middling_batch", "-f gemv_strided_batched -m 75 -n 41 --batch_count 23", "dc"},
+    {"gbmv_full", "-f gbmv -m 70 -n 50 --kl 75 --ku 49", "s"},
     {"gbmv_narrow", "-f gbmv -m 9000 -n 8800 --kl 3 --ku 5", "dc"},
     {"symv_tiles", "-f symv -n 790", "sd"},
     {"hpmv_tiles", "-f hpmv_strided_batched -n 401 --batch_count 2", "cz"},
@@ -46,12 +52,33 @@ void check_level2_shape(const std::string& line) {
     }
 }
 
+// The selector would leave some kernels, and most splits, to sizes that are too large to check whole.
+void check_every_kernel(const std::string& line) {
+    Random random(line);
+    for (Case test : with_every_option(parse_case(line))) {
+        draw_layout(test, random);
+        if (test.alpha == 0.0) test.alpha = 2;
+        const Decision decision = decide(session(), test).at(0);
+        Forcing forcing(session(), decision.problem);
+        std::set<std::pair<const Solution*, int>> seen;
+        for (const Candidate& candidate : decision.candidates) {
+            const int split = candidate.plan.split;
+            if (!seen.emplace(candidate.plan.solution, (split > 1) + (split > 16)).second) continue;
+            forcing.select(candidate);
+            ASSERT_TRUE(is_right(test, Placement::fenced));
+        }
+    }
+}
+
 const TestFamily level2_family([] {
     for (const Level2Shape& shape : level2_shapes) {
         for (const char type : shape.types) {
             const std::string line = fmt::format("{} -r {}", shape.flags, type);
             add_test("level2_shapes", fmt::format("quick_{}{}", type, shape.name),
                      [line] { check_level2_shape(line); });
+            if (!std::string_view(shape.name).starts_with("gemv")) continue;
+            add_test("level2_kernels", fmt::format("quick_{}{}", type, shape.name),
+                     [line] { check_every_kernel(line); });
         }
     }
 });

@@ -140,7 +140,9 @@ TEST_F(ranking, quick_searches_agree_with_the_whole_list) {
       b: {kernel: gemm_wgmma, types: hhs, tile_m: 128, tile_n: 256, least_n: 64, tile_k: 64, ring_kib: 192, threads: 384},
       c: {kernel: gemm_wgmma, types: hhs, tile_m: 64, tile_n: 64, least_n: 16, tile_k: 64, ring_kib: 96, threads: 256},
       d: {kernel: gemm_dmma, types: ddd, tile_m: 64, tile_n: 64, tile_k: 16, warp_m: 32, warp_n: 32, stages: 6, threads: 256},
-      e: {kernel: matvec, types: [hhs, ddd]}}})")
+      e: {kernel: matvec, types: [hhs, ddd]},
+      f: {kernel: matvec_dense, types: ddd, layouts: [N, T], columns: 4, blocks_per_unit: 4},
+      g: {kernel: gemm_warp, types: ddd, tile_m: 16, tile_n: 16, tile_k: 16, blocks_per_unit: 7}}})")
                 .logic;
     machine = {132,    32,    1980, 3350, 32,  128,
                232448, 65536, 2048, 700,  2.5, {{"vector_s", 128}, {"matrix_h", 2048}, {"matrix_d", 128}}};
@@ -150,15 +152,16 @@ TEST_F(ranking, quick_searches_agree_with_the_whole_list) {
     for (int trial = 0; trial < 1500; ++trial) {
         const bool is_gemm = trial % 3 != 0;
         const u32 traits = Problem::a_unaligned | Problem::reads_c | (trial % 5 == 0 ? Problem::a_tapers : 0);
-        const Problem problem{is_gemm ? &gemm_operation() : &matvec_operation(),
-                              trial % 2 == 0 ? Types{Type::f16, Type::f16, Type::f32} : Types::all(Type::f64),
-                              static_cast<int>(random() % 2),
-                              static_cast<u32>(random() & traits),
-                              size(),
-                              size(),
-                              size(),
-                              trial % 7 == 0 ? size() : 1,
-                              managed_scratch_bytes >> random() % 3 * 8};
+        Problem problem{is_gemm ? &gemm_operation() : &matvec_operation(),
+                        trial % 2 == 0 ? Types{Type::f16, Type::f16, Type::f32} : Types::all(Type::f64),
+                        static_cast<int>(random() % 2),
+                        static_cast<u32>(random() & traits),
+                        size(),
+                        size(),
+                        size(),
+                        trial % 7 == 0 ? size() : 1,
+                        managed_scratch_bytes >> random() % 3 * 8};
+        if (!is_gemm && trial % 4 == 1) problem.k = problem.m + problem.n - 1;  // no band
         SCOPED_TRACE(to_string(problem));
         const std::vector<Candidate> all = ranker.candidates(problem);
         ASSERT_EQ(ranker.fastest(problem).value_or(Candidate{}).index, all.at(0).index);

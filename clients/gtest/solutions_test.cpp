@@ -20,6 +20,7 @@ enum Style : unsigned {
     fenced = 128,
     other_layout = 256,  // if the solution serves any but its own
     shifted = 512,       // pointers one element on, whatever the leading dimensions
+    unpadded = 1024,     // so that the sizes decide where lines start
 };
 
 struct Trial {
@@ -53,6 +54,10 @@ std::vector<Trial> edge_trials(const Tile& t) {
         {t.m + 8, t.n - t.n / 4, 2 * t.k + 16, 3, aligned | pointer_array | random_data | other_layout},
         {2 * t.m + 8, t.n + 8, 2 * t.k + 16, 3, aligned | pointer_array | shifted | other_layout},
         {t.m - 1, t.n - t.n / 2, t.k + 1, 2, unaligned | other_layout},
+        {2 * t.m + 5, 2 * t.n + 19, 2 * t.k, 2, unaligned | random_data | fenced},
+        {t.m + 20, t.n + 12, deep + 4, 2, unpadded | fenced},
+        {t.m + 12, t.n + 4, 3 * t.k + 8, 1, unpadded | reads_c | random_data | device_scalars},
+        {t.m - 4, t.n + 20, t.k - 4, 1, unpadded | zero_alpha | device_scalars | reads_c},
         {t.m + 1, t.n, 8 * t.k, 1, aligned | zero_alpha | device_scalars | reads_c},
         {2 * t.m + 1, 1, deep + 1, 1, aligned | reads_c | fenced},
         {3, 2, 5, 37, unaligned | reads_c | pointer_array | separate_d | other_layout},
@@ -69,11 +74,18 @@ std::vector<Trial> wave_trials(const Tile& t) {
         {m, n, (pipeline_stages + 1) * t.k + 3, 1, aligned},
         {m, n, 5 * t.k, 1, aligned | reads_c | random_data},
         {m, n, 3 * t.k + 1, 1, unaligned | reads_c | other_layout},
+        {m - 1, n / 4 * 4, (pipeline_stages + 1) * t.k + 4, 1, unpadded},
         {t.m + 8, t.n, 3 * t.k, tiles, aligned | reads_c},
         {tiles * t.m + 1, 1, 16 * t.k, 1, aligned},
         {t.m, t.n, 300 * t.k + 9, 1, aligned | reads_c},
         {4, 3, 4, 300 * tiles, aligned | reads_c},
     };
+}
+
+// Threads copy only operands whose lines start on 4 bytes, and not all on 16.
+Trial suited_to(const Solution& solution, Trial trial) {
+    if (solution.kernel->name != "gemm_wgmma" || solution.parameter("threads_copy") == 0) return trial;
+    return {trial.m - 4, trial.n, trial.k + 4, trial.batch, trial.style | unpadded};
 }
 
 // For a kernel whose plan chooses the tile's width: each one, alone and as one of many, in every layout.
@@ -83,8 +95,9 @@ std::vector<Trial> width_trials(const Solution& solution) {
     for (i64 n = solution.parameter("least_n"); n <= t.n; n += WgmmaShape::width_step) {
         const i64 units = session().info().compute_units * solution.parameter("blocks_per_unit");
         for (int layout = 0; layout < 4; ++layout)
-            trials.push_back({t.m, n - 8 * (layout % 2), 3 * t.k, units, aligned});
-        for (int layout = 0; layout < 4; ++layout) trials.push_back({units / 6 * t.m, 6 * n, 20 * t.k + 8, 1, aligned});
+            trials.push_back(suited_to(solution, {t.m, n - 8 * (layout % 2), 3 * t.k, units, aligned}));
+        for (int layout = 0; layout < 4; ++layout)
+            trials.push_back(suited_to(solution, {units / 6 * t.m, 6 * n, 20 * t.k + 8, 1, aligned}));
     }
     return trials;
 }
@@ -113,7 +126,11 @@ Case make_case(const Types& types, const Trial& trial, int layout) {
     test.device_scalars = has(device_scalars);
     test.in_place = !has(separate_d);
     if (has(unaligned) || has(shifted)) test.misaligned = "abcd";
-    has(unaligned) ? test.pack(has(fenced) ? 0 : 2, 1) : pack_aligned(test);
+    if (has(unaligned)) {
+        test.pack(has(fenced) ? 0 : 2, 1);
+    } else {
+        has(unpadded) ? test.pack() : pack_aligned(test);
+    }
     return test;
 }
 
@@ -184,7 +201,7 @@ void expect_same_bits_under_load(const Solution& solution) {
     const ModeFor mode(solution);
     const Tile t = tile_of(solution);
     const Trial trial{2 * t.m, session().info().compute_units * t.n, pipeline_stages * t.k, 6, reads_c | random_data};
-    Case test = make_case(solution.spec.types, trial,
+    Case test = make_case(solution.spec.types, suited_to(solution, trial),
                           solution.spec.layout == any_layout ? static_cast<int>(GemmLayout::tn) : solution.spec.layout);
     const std::vector<int> indices = indices_of(solution, test);
     if (indices.empty()) return;

@@ -5,30 +5,12 @@
 #include <algorithm>
 #include <map>
 
-#include "blas/context.hpp"
 #include "common/check.hpp"
+#include "common/forcing.hpp"
 #include "select/logic.hpp"
 
 namespace anyblas::clients {
 namespace {
-
-// While it lives, the problem is run by the candidate that was last selected.
-class Forcing {
-public:
-    Forcing(Session& session, const Problem& problem)
-        : context_(*anyblas_private_context(session.handle())), choice_{problem} {
-        context_.forced = &choice_;
-    }
-    Forcing(const Forcing&) = delete;
-    Forcing& operator=(const Forcing&) = delete;
-    ~Forcing() { context_.forced = nullptr; }
-
-    void select(const Candidate& candidate) { choice_.index = candidate.index; }
-
-private:
-    Context& context_;
-    ForcedChoice choice_;
-};
 
 // A call is repeated in place, so its scalars must not make the data grow or vanish. 0 and 1 are paths of their own.
 Case with_data(Case test, Data data) {

@@ -5,6 +5,7 @@ origin: {kind: modelled}
 solutions:
   general: {kernel: matvec, types: &types [sss, ddd, ccc, zzz], layouts: [N, T, S], blocks_per_unit: 2}
   mixed: {kernel: matvec, types: [hhs, hss, bbs, bss], layouts: [N, T], blocks_per_unit: 2}
+  dense: {kernel: matvec_dense, types: *types, layouts: [N, T], columns: 4, blocks_per_unit: 4}
   read_once: {kernel: matvec_symmetric, types: *types, layouts: [S], blocks_per_unit: 2}
   update: {kernel: rank_update, types: [sss, zzz], blocks_per_unit: 2}
   update_in_fewer_registers: {kernel: rank_update, types: [ddd, ccc], blocks_per_unit: 3}

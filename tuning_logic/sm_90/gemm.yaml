@@ -19,6 +19,12 @@ solutions:
   int8_128_turns: {kernel: gemm_wgmma, types: [qii], layouts: [TN], tile_m: 128, tile_n: 128, least_n: 96, tile_k: 128, ring_kib: 192, threads: 384, ping_pong: 1}
   int8_64_twice: {kernel: gemm_wgmma, types: [qii], layouts: [TN], tile_m: 64, tile_n: 64, least_n: 16, tile_k: 128, ring_kib: 96, threads: 256, blocks_per_unit: 2}
 
+  # For lines that start on 4 bytes but not on 16, where a repacked copy would not pay.
+  half_64_copied: {kernel: gemm_wgmma, types: [hhs, bbs], tile_m: 64, tile_n: 64, least_n: 16, tile_k: 64, ring_kib: 72, threads: 256, blocks_per_unit: 2, threads_copy: 1}
+  half_128_copied: {kernel: gemm_wgmma, types: [hhs, bbs], tile_m: 128, tile_n: 128, least_n: 64, tile_k: 64, ring_kib: 128, threads: 384, threads_copy: 1}
+  int8_64_copied: {kernel: gemm_wgmma, types: [qii], layouts: [TN], tile_m: 64, tile_n: 64, least_n: 16, tile_k: 128, ring_kib: 72, threads: 256, blocks_per_unit: 2, threads_copy: 1}
+  int8_128_copied: {kernel: gemm_wgmma, types: [qii], layouts: [TN], tile_m: 128, tile_n: 128, least_n: 32, tile_k: 128, ring_kib: 128, threads: 384, threads_copy: 1}
+
   # The math modes.
   tf32: {kernel: gemm_wgmma, types: [sss], layouts: [TN], tile_m: 128, tile_n: 256, least_n: 128, tile_k: 32, ring_kib: 192, threads: 384}
   three_pieces: {kernel: gemm_split, types: [sss, ccc]}
@@ -41,4 +47,5 @@ solutions:
   complex_64x96: {kernel: gemm_dmma, types: [zzz], tile_m: 64, tile_n: 96, tile_k: 16, warp_m: 16, warp_n: 48, stages: 5, threads: 384}
   complex_64: {kernel: gemm_dmma, types: [zzz], tile_m: 64, tile_n: 64, tile_k: 32, warp_m: 16, warp_n: 32, stages: 3, threads: 384}
   complex_64x32: {kernel: gemm_dmma, types: [ccc, zzz], tile_m: 64, tile_n: 32, tile_k: 16, warp_m: 16, warp_n: 32, stages: 4, threads: 256, blocks_per_unit: 2}
+  complex_32x64: {kernel: gemm_dmma, types: [zzz], tile_m: 32, tile_n: 64, tile_k: 16, warp_m: 16, warp_n: 32, stages: 4, threads: 256, blocks_per_unit: 2}
   complex_32: {kernel: gemm_dmma, types: [ccc, zzz], tile_m: 32, tile_n: 32, tile_k: 16, warp_m: 16, warp_n: 16, stages: 4, threads: 256, blocks_per_unit: 3}

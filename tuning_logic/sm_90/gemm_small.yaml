@@ -6,3 +6,16 @@ solutions:
   double: {kernel: gemm_small, types: [ddd], thread_m: 2, thread_n: 4, shared_kib: 26, threads: 128, blocks_per_unit: 8}
   double_complex: {kernel: gemm_small, types: [zzz], thread_m: 2, thread_n: 2, shared_kib: 26, threads: 128, blocks_per_unit: 8}
   double_complex_large: {kernel: gemm_small, types: [zzz], thread_m: 2, thread_n: 2, shared_kib: 54, threads: 256, blocks_per_unit: 4}
+
+  # FP64 tensor cores, a tile to a warp.
+  warp_double_16x8: {kernel: gemm_warp, types: [ddd], tile_m: 16, tile_n: 8, tile_k: 16, blocks_per_unit: 8}
+  warp_double_16: {kernel: gemm_warp, types: [ddd], tile_m: 16, tile_n: 16, tile_k: 16, blocks_per_unit: 7}
+  warp_double_32x16: {kernel: gemm_warp, types: [ddd], tile_m: 32, tile_n: 16, tile_k: 8, prefetches: 1, blocks_per_unit: 6}
+  warp_double_48x16: {kernel: gemm_warp, types: [ddd], tile_m: 48, tile_n: 16, tile_k: 8, blocks_per_unit: 4}
+  warp_single_16: {kernel: gemm_warp, types: [sss], tile_m: 16, tile_n: 16, tile_k: 16, prefetches: 1, blocks_per_unit: 8}
+  warp_single_32x24: {kernel: gemm_warp, types: [sss], tile_m: 32, tile_n: 24, tile_k: 8, blocks_per_unit: 5}
+  warp_complex_8: {kernel: gemm_warp, types: [ccc], tile_m: 8, tile_n: 8, tile_k: 16, blocks_per_unit: 8}
+  warp_complex_16: {kernel: gemm_warp, types: [ccc], tile_m: 16, tile_n: 16, tile_k: 8, prefetches: 1, blocks_per_unit: 6}
+  warp_double_complex_8: {kernel: gemm_warp, types: [zzz], tile_m: 8, tile_n: 8, tile_k: 8, blocks_per_unit: 8}
+  warp_double_complex_16x8: {kernel: gemm_warp, types: [zzz], tile_m: 16, tile_n: 8, tile_k: 8, prefetches: 1, blocks_per_unit: 8}
+  warp_double_complex_16: {kernel: gemm_warp, types: [zzz], tile_m: 16, tile_n: 16, tile_k: 8, blocks_per_unit: 5}

@@ -36,6 +36,9 @@ struct WgmmaShape {
     constexpr int cluster() const { return blocks_m * blocks_n; }
 };
 
+// gemm_warp asks the cache for a whole matrix up to this size.
+inline constexpr int most_prefetched_bytes = 32768;
+
 struct TensorGemmArgs {
     // The copy engine's coordinates are 32-bit, and count 4-byte words in wider elements.
     static constexpr i64 longest_side = (i64{1} << 29) - 1024;
@@ -57,15 +60,16 @@ struct TensorGemmArgs {
 
 // Copies a product's operands into scratch, where every line starts on 16 bytes. Skips entries whose alpha is 0.
 struct RepackArgs {
-    static constexpr int tile_bytes = 128, tile_lines = 128;
+    static constexpr int tile_packs = 1024, least_pack_bits = 3;  // packs of 16 bytes
 
     struct Operand {
         Matrix from, to;  // `from` is column-major; `to` is row-major only for 8-bit elements
         i64 batch = 0;
 
-        i64 tiles() const {
-            return ceil_div(from.rows * size_of(from.data.type), tile_bytes) * ceil_div(from.cols, tile_lines) * batch;
-        }
+        int pack_bits = least_pack_bits;  // a tile has 2 to this power packs of each line
+        Divisor by_tiles_along, by_tiles_across;
+
+        i64 tiles() const { return batch * by_tiles_along.value() * by_tiles_across.value(); }
     };
     Scalar alpha;
     Operand operands[2];

@@ -1,6 +1,7 @@
 // What the level 2 kernels are given.
 #pragma once
 
+#include "args/divisor.hpp"
 #include "args/scaled.hpp"
 #include "args/stored_matrix.hpp"
 
@@ -78,6 +79,20 @@ struct MatvecArgs {
     int order = 0;             // where y is x, one team takes all tiles of an entry: 1 forward, -1 backward
     void* partials = nullptr;  // for each tile, the sums of each share
     u32* counters = nullptr;   // one for each tile
+};
+
+// A work item is one share of the sums of a tile of y, and goes to a team. The tile is cut into slots of a few
+// elements. The team has a thread for each slot in each of its parts, which divide the sums among them.
+struct DenseMatvecArgs {
+    Matvec product;
+    Divisor by_team_size, by_slots, by_split, by_tiles;
+    u32 parts = 1;
+    u32 items = 0;
+    u32 teams = 1;             // in a block
+    int adder_bits = 0;        // 2 to this power threads, 32 at most, add up the parts of one sum
+    i64 share_length = 0;      // whole steps of a team
+    void* partials = nullptr;  // as in MatvecArgs
+    u32* counters = nullptr;
 };
 
 struct RankUpdateArgs {

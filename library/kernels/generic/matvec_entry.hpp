@@ -45,18 +45,17 @@ struct MatvecEntry {
     Output* y;
 };
 
-// Adds `count` values that other blocks have stored `step` apart, in order. Several loads are in flight at a time.
-template <class T, int N>
+// Adds `count` values that other blocks have stored `step` apart, in order.
+template <int InFlight = 8, class T, int N>
 Pack<T, N> add_shared_results(const Pack<T, N>* first, int count, int step) {
-    constexpr int in_flight = 8;
     Pack<T, N> sum{};
     ANYBLAS_NO_UNROLL
-    for (int done = 0; done < count; done += in_flight) {
-        Pack<T, N> terms[in_flight];
+    for (int done = 0; done < count; done += InFlight) {
+        Pack<T, N> terms[InFlight];
         ANYBLAS_UNROLL
-        for (int i = 0; i < in_flight; ++i) terms[i] = load_shared_result(first + min(done + i, count - 1) * step);
+        for (int i = 0; i < InFlight; ++i) terms[i] = load_shared_result(first + min(done + i, count - 1) * step);
         ANYBLAS_UNROLL
-        for (int i = 0; i < in_flight * N; ++i) {
+        for (int i = 0; i < InFlight * N; ++i) {
             if (done + i / N < count) sum.at[i % N] = sum.at[i % N] + terms[i / N].at[i % N];
         }
     }

@@ -146,11 +146,15 @@ private:
             WideSums wide = {};
             with_majorness<Config::layout>(gemm, [&]<bool AKMajor, bool BKMajor>() {
                 const u32 thread = computed_here(team.rank());
+                // A warp beyond the edge of D leaves the tensor cores, and the power, to the others.
+                const TilePlace corner = corner_of(shuffle(thread, 0));
+                const u32 runs =
+                    work.row + corner.row < gemm.m() && work.col + corner.col < gemm.n() ? tile_k / run_k : 0;
                 ANYBLAS_NO_UNROLL
                 for (i64 left = work.depth; left > 0; left -= tile_k, ring.advance()) {
                     ring.wait_until_full();
                     ANYBLAS_NO_UNROLL
-                    for (u32 run = 0; run < tile_k / run_k; ++run) {
+                    for (u32 run = 0; run < runs; ++run) {
                         multiply<AKMajor, BKMajor>(args.signs, shared.stage[ring.stage()], thread, run * run_k, wide);
                     }
                     // An arrival alone does not wait for the loads before it, which the copy engine could then

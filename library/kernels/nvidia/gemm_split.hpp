@@ -18,7 +18,7 @@ struct GemmSplit {
     using Feed = WgmmaFeed<bf16, T, T, tile_m, 1, 224 * 1024, parts>;
 
     struct Shared {
-        typename Feed::Shared feed;
+        alignas(swizzle_bytes) typename Feed::Shared feed;
         PhaseBarrier turn[consumers];
         u32 flag[consumers];
     };

@@ -15,7 +15,7 @@ struct GemmWgmma {
     using Compute = typename Config::Compute;
     static constexpr bool waits_itself = true;
     static constexpr int tile_m = Config::tile_m, tile_n = Config::tile_n;
-    static constexpr bool ping_pong = Config::ping_pong != 0;
+    static constexpr bool ping_pong = Config::ping_pong != 0, threads_copy = Config::threads_copy != 0;
 
     static constexpr int consumers = Config::threads / warpgroup_size - 1;
     static constexpr int teams = ping_pong ? 1 : consumers;  // that share a tile
@@ -36,7 +36,7 @@ struct GemmWgmma {
 
     struct Shared {
         alignas(swizzle_bytes) u8 staging[consumers][Config::staging_kib * 1024];
-        typename Feed::Shared feed;
+        alignas(swizzle_bytes) typename Feed::Shared feed;
         PhaseBarrier turn[consumers];
         u32 flag[consumers];
     };
@@ -47,12 +47,16 @@ struct GemmWgmma {
         const Feed feed(args, shared.feed);
         if (ping_pong && thread_index() == Config::threads - 1)
             for (PhaseBarrier& turn : shared.turn) turn.initialise(warps);
-        feed.template open<warps * consumers>(warps * teams);
+        feed.template open<warps * consumers, threads_copy>(warps * teams);
 
         const int warpgroup = warpgroup_index();
         if (warpgroup == 0) {
             if constexpr (consumers > 1) give_up_registers<consumers == 2 ? 40 : 32>();
-            feed.produce();
+            if constexpr (threads_copy) {
+                feed.produce_by_threads();
+            } else {
+                feed.produce();
+            }
         } else {
             if constexpr (consumers > 1) take_registers<consumers == 2 ? 232 : 160>();
             consume(args, feed, shared, warpgroup - 1);
@@ -133,6 +137,7 @@ private:
             const u64 a = matrix_descriptor(stage + first_slab * box_bytes, box_bytes);
             const u64 b = matrix_descriptor(stage + tile_m * line_bytes, box_bytes);
             ring.wait_until_full();
+            if constexpr (threads_copy) order_with_copy_engine();
             open_wgmma_group();
             ANYBLAS_UNROLL
             for (int i = 0; i < slices * slabs; ++i) {

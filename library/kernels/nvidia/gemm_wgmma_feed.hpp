@@ -5,6 +5,7 @@
 
 #include "generic/gemm_loader.hpp"
 #include "nvidia/gemm_pipeline.hpp"
+#include "nvidia/gemm_wgmma_copy.hpp"
 #include "nvidia/unaligned_load.hpp"
 
 namespace anyblas::gpu {
@@ -14,7 +15,8 @@ struct WgmmaJob {
     GemmWork work;
     int steps;  // -1 once there is no more work
     Compute alpha;
-    bool stores_boxes;  // the copy engine can write this tile
+    bool reads_c;
+    bool has_d_map;  // that reaches this entry
     MapEntry d_entry;
     TilePlace size;  // of what lies inside D
 };
@@ -34,8 +36,9 @@ public:
     using Job = WgmmaJob<Compute>;
     static constexpr int jobs_ahead = 4;
 
+    // Its owner aligns it to swizzle_bytes. That here would pad it, and two blocks would no longer fit in a unit.
     struct Shared {
-        alignas(swizzle_bytes) u8 stages[RingBytes];
+        u8 stages[RingBytes];
         RingBarriers<WgmmaShape::most_stages> barriers;
         Job jobs[jobs_ahead];
         RingBarriers<jobs_ahead> job_barriers;
@@ -49,15 +52,16 @@ public:
               lane_index() < shape_.cluster() ? shared.barriers.empty[0].address_in_block(lane_index()) : 0)) {}
 
     // Every thread calls it first. The block has `Consumers` warps, of which `readers` read each stage.
-    template <int Consumers>
+    template <int Consumers, bool ThreadsCopy = false>
     void open(int readers) const {
-        if (thread_index() == 0) {
+        if (!ThreadsCopy && thread_index() == 0) {
             prefetch_map(args_.a.whole);
             prefetch_map(args_.b.whole);
         }
         if (thread_index() == 3 * wave_size && args_.has_d_map) prefetch_map(args_.d);
         shared_.job_barriers.template initialise<4>(1, Consumers);
-        shared_.barriers.template initialise<Consumers>(2, readers * shape_.cluster(), shape_.stages, 4);
+        shared_.barriers.template initialise<Consumers>(ThreadsCopy ? warpgroup_size : 2, readers * shape_.cluster(),
+                                                        shape_.stages, 4);
         barrier();
         if (shape_.cluster() > 1) arrive_in_cluster();
     }
@@ -95,6 +99,33 @@ public:
         warp == 2 ? announce_jobs() : start();
     }
 
+    // In place of produce(), for operands that have no maps. There is no cluster.
+    void produce_by_threads() const {
+        const Gemm& gemm = args_.gemm;
+        const bool announces = warp_index() == 2;
+        Ring<jobs_ahead> queue(shared_.job_barriers);
+        auto ring = this->ring();
+        for_each_work([&](const GemmWork& work) {
+            if (announces) announce(queue, job_of(work));
+            if (work.depth == 0) return;
+            const WgmmaCopier<Input> a(gemm.a, work.entry, work.row, TileM),
+                b(gemm.b.transposed(), work.entry, work.col, shape_.width);
+            ANYBLAS_NO_UNROLL
+            for (int k = work.k_begin, end = k + work.depth; k < end; ring.advance()) {
+                u32 to = address_of(ring.stage(), slice_bytes());
+                ring.wait_until_empty();
+                ANYBLAS_NO_UNROLL
+                for (int slice = 0; slice < Slices; ++slice, k += slice_k, to += slice_bytes()) {
+                    a.copy(to, k);
+                    b.copy(to + TileM * line_bytes, k);
+                }
+                ring.full().arrive_after_copies();
+            }
+        });
+        if (announces) announce(queue, {.steps = -1});
+        finish_async_copies();
+    }
+
 private:
     u32 slice_bytes() const { return slice_bytes(shape_.width, args_.gemm.b.is_column_major()); }
 
@@ -119,28 +150,31 @@ private:
         }
     }
 
-    void announce_jobs() const {
+    Job job_of(const GemmWork& work) const {
         const Gemm& gemm = args_.gemm;
+        const MapEntry entry = MapEntry::of<Output>(gemm.d.data, work.entry);
+        return {work,
+                (static_cast<int>(work.depth) + tile_k - 1) / tile_k,
+                gemm.alpha.get<Compute>(work.entry),
+                !(gemm.beta.get<Compute>(work.entry) == Compute{}),
+                args_.has_d_map && entry.is_reachable,
+                entry,
+                {min<int>(gemm.m() - work.row, TileM), min<int>(gemm.n() - work.col, shape_.width)}};
+    }
+
+    void announce(Ring<jobs_ahead>& queue, const Job& job) const {
+        queue.wait_until_empty();
+        if (is_elected()) {
+            shared_.jobs[queue.stage()] = job;
+            queue.full().arrive();
+        }
+        queue.advance();
+    }
+
+    void announce_jobs() const {
         Ring<jobs_ahead> queue(shared_.job_barriers);
-        const auto announce = [&](const Job& job) {
-            queue.wait_until_empty();
-            if (is_elected()) {
-                shared_.jobs[queue.stage()] = job;
-                queue.full().arrive();
-            }
-            queue.advance();
-        };
-        for_each_work([&](const GemmWork& work) {
-            const bool reads_c = !(gemm.beta.get<Compute>(work.entry) == Compute{});
-            const MapEntry entry = MapEntry::of<Output>(gemm.d.data, work.entry);
-            announce({work,
-                      (static_cast<int>(work.depth) + tile_k - 1) / tile_k,
-                      gemm.alpha.get<Compute>(work.entry),
-                      args_.has_d_map && entry.is_reachable && !reads_c,
-                      entry,
-                      {min<int>(gemm.m() - work.row, TileM), min<int>(gemm.n() - work.col, shape_.width)}});
-        });
-        announce({.steps = -1});
+        for_each_work([&](const GemmWork& work) { announce(queue, job_of(work)); });
+        announce(queue, {.steps = -1});
     }
 
     // One operand's part of a slice.

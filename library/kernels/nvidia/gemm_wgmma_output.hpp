@@ -3,6 +3,7 @@
 #pragma once
 
 #include "nvidia/gemm_wgmma_feed.hpp"
+#include "nvidia/skewed_store.hpp"
 
 namespace anyblas::gpu {
 
@@ -22,23 +23,32 @@ public:
         const GemmWork& work = job.work;
         const TilePlace size{min(job.size.row - first_row, Slabs * 64), job.size.col};
         if (size.row <= 0 || size.col <= 0) return;
+        const i64 row = work.row + first_row;
         // The copy engine clips a column only to whole 16 bytes, and would write zeros below a ragged last row.
-        if (job.stores_boxes && size.row % pack_width<Output> == 0) {
-            store_boxes(args, {static_cast<int>(work.row) + first_row, static_cast<int>(work.col), job.d_entry}, size,
-                        job.alpha, sums);
-        } else {
-            store_by_threads({args.gemm, work.entry, work.row + first_row, work.col, Slabs * 64, args.shape.width},
-                             sums);
+        if (!job.reads_c && job.has_d_map && size.row % pack_width<Output> == 0)
+            return store_boxes(args, {static_cast<int>(row), static_cast<int>(work.col), job.d_entry}, size, job.alpha,
+                               sums);
+        if constexpr (sizeof(Output) == 2 && together % Slabs == 0) {
+            const Matrix& d = args.gemm.d;
+            if (!job.reads_c)
+                return store_skewed(d.data.entry<Output>(work.entry) + row + work.col * d.col_stride, d.col_stride,
+                                    size, job.alpha, sums);
         }
+        store_by_threads({args.gemm, work.entry, row, work.col, Slabs * 64, args.shape.width}, sums);
     }
 
     // Shared memory must outlive the copies that read it.
     static void finish() { wait_for_store_groups<0>(); }
 
 private:
-    static constexpr int box_bytes = 32 * line_bytes;
+    static constexpr int box_bytes = 32 * line_bytes, boxes = sizeof(Output) / 2, chunk_bytes = boxes * box_bytes;
+    static constexpr int together = StagingBytes / 2 / chunk_bytes;
+    static_assert(together > 0, "staging_kib must hold two chunks");
 
     static TilePlace corner_of(int chunk) { return {chunk % Slabs * 64, chunk / Slabs * chunk_cols}; }
+    static bool is_written(int chunk, TilePlace size) {
+        return chunk < chunks && corner_of(chunk).row < size.row && corner_of(chunk).col < size.col;
+    }
     static Compute sum_of(const Sums& sums, int chunk, int i) {
         return sums[((chunk / Slabs * chunk_sums + i) / 4 * Slabs + chunk % Slabs) * 4 + i % 4];
     }
@@ -74,47 +84,64 @@ private:
         return factor * sum;
     }
 
-    // The copy engine clips the edges, and finishes while the next tile is under way.
-    void store_boxes(const TensorGemmArgs& args, BoxPlace tile, TilePlace size, Compute alpha, const Sums& sums) {
-        // Half of the staging area is filled while the other drains.
-        constexpr int boxes = sizeof(Output) / 2, chunk_bytes = boxes * box_bytes,
-                      together = StagingBytes / 2 / chunk_bytes;
-        static_assert(together > 0, "staging_kib must hold two chunks");
-        const auto is_written = [&](int chunk) {
-            return chunk < chunks && corner_of(chunk).row < size.row && corner_of(chunk).col < size.col;
-        };
+    // Half of the staging area is filled while the other drains. Calls send(first chunk, offset of its half).
+    template <class Send>
+    void stage_results(TilePlace size, Compute alpha, const Sums& sums, Send send) {
         ANYBLAS_UNROLL
         for (int first = 0; first < chunks; first += together) {
             if (corner_of(first).col >= size.col) break;
-            const u32 half = shared_address(staging_) + next_half_++ % 2 * (StagingBytes / 2);
+            const u32 half = next_half_++ % 2 * (StagingBytes / 2);
             ANYBLAS_UNROLL
             for (int i = 0; i < together; ++i) {
-                if (!is_written(first + i)) continue;
+                if (!is_written(first + i, size)) continue;
+                const u32 buffer = shared_address(staging_) + half + i * chunk_bytes;
                 if constexpr (sizeof(Output) == 2) {
-                    stage_halves(half + i * chunk_bytes, sums, first + i, alpha);
+                    stage_halves(buffer, sums, first + i, alpha);
                 } else {
-                    stage_words(half + i * chunk_bytes, sums, first + i, alpha);
+                    stage_words(buffer, sums, first + i, alpha);
                 }
             }
-            order_with_copy_engine();
-            // Frees the other half, so that one barrier is enough.
-            finish();
-            team_.sync();
-            // Each warp sends a box of 16 columns.
-            if (is_elected()) {
-                constexpr int box_cols = TensorGemmArgs::d_box_cols;
-                const int chunk = first + warp_ / 2 / boxes, box = warp_ / 2 % boxes, col = warp_ % 2 * box_cols;
-                const TilePlace corner = corner_of(chunk);
-                if (chunk < first + together && corner.row < size.row && corner.col + col < size.col) {
-                    store_box(args.d, {tile.inner + corner.row + box * 32, tile.outer + corner.col + col, tile.entry},
-                              half + warp_ / 2 * box_bytes + col * line_bytes);
-                }
-                close_store_group();
-            }
+            send(first, half);
         }
     }
+    // Also frees the other half, so that one barrier is enough.
+    void wait_until_staged() const {
+        finish();
+        team_.sync();
+    }
 
-    // For beta, and for any alignment.
+    // The copy engine clips the edges, and finishes while the next tile is under way.
+    void store_boxes(const TensorGemmArgs& args, BoxPlace tile, TilePlace size, Compute alpha, const Sums& sums) {
+        stage_results(size, alpha, sums, [&](int first, u32 half) {
+            order_with_copy_engine();
+            wait_until_staged();
+            if (!is_elected()) return;
+            // Each warp sends a box of 16 columns.
+            constexpr int box_cols = TensorGemmArgs::d_box_cols;
+            const int chunk = first + warp_ / 2 / boxes, box = warp_ / 2 % boxes, col = warp_ % 2 * box_cols;
+            const TilePlace corner = corner_of(chunk);
+            if (chunk < first + together && corner.row < size.row && corner.col + col < size.col) {
+                store_box(args.d, {tile.inner + corner.row + box * 32, tile.outer + corner.col + col, tile.entry},
+                          shared_address(staging_) + half + warp_ / 2 * box_bytes + col * line_bytes);
+            }
+            close_store_group();
+        });
+    }
+
+    void store_skewed(Output* tile, i64 pitch, TilePlace size, Compute alpha, const Sums& sums) {
+        SkewedStore<Output, Slabs, chunk_bytes> store(tile, pitch, size, computed_here(team_.rank()));
+        stage_results(size, alpha, sums, [&](int, u32 half) {
+            wait_until_staged();
+            ANYBLAS_UNROLL
+            for (int i = 0; i < together; i += Slabs) {
+                ANYBLAS_UNROLL
+                for (int col = 0; col < chunk_cols; col += store.cols)
+                    store.store_next(staging_ + half + i * chunk_bytes + col * line_bytes);
+            }
+        });
+    }
+
+    // For beta, and for 32-bit columns that start anywhere.
     void store_by_threads(const GemmOutput<Output, Compute>& output, const Sums& sums) const {
         constexpr int buffers = StagingBytes / (2 * box_bytes);
         const bool wide = output.template can_write_runs<4>();

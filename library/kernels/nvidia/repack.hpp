@@ -3,6 +3,7 @@
 
 #include "args/gemm_tensor.hpp"
 #include "nvidia/unaligned_load.hpp"
+#include "primitives/hopper.hpp"
 
 namespace anyblas::gpu {
 
@@ -12,15 +13,15 @@ struct Repack {
     using T = typename Config::Input;
     using Words = Pack<u32, 4>;
     static constexpr int width = pack_width<T>, threads = Config::threads;
-    static constexpr int tile = RepackArgs::tile_bytes / sizeof(T), tile_lines = RepackArgs::tile_lines;
-    static constexpr int packs_per_line = tile / width, lines_each = 4;
-    static_assert(threads * lines_each == packs_per_line * tile_lines);
+    static constexpr int lines_each = 4, turned_side = 16 << RepackArgs::least_pack_bits;
+    static_assert(threads * lines_each == RepackArgs::tile_packs);
 
     struct Shared {
-        alignas(16) u32 turned[sizeof(T) == 1 ? tile : 1][tile_lines / 4];
+        alignas(16) u32 turned[sizeof(T) == 1 ? turned_side : 1][turned_side / 4];
     };
 
     static void run(const Args& args, Shared& shared) {
+        release_later_kernels();
         const i64 first_count = args.operands[0].tiles();
         ANYBLAS_NO_UNROLL
         for (i64 item = block_index(); item < first_count + args.operands[1].tiles(); item += block_count()) {
@@ -30,24 +31,44 @@ struct Repack {
     }
 
 private:
-    static void copy_tile(const Scalar& alpha, const RepackArgs::Operand& operand, u64 item, Shared& shared) {
+    // What follows a line's end may be anything: the copy's map leaves it out.
+    static void load_lines(const Matrix& from, const T* source, i64 start, i64 line, Words (&packs)[lines_each]) {
+        const i64 first = line * from.col_stride + start, end = (from.cols - 1) * from.col_stride + from.rows;
+        if (first < width || first + (lines_each - 1) * from.col_stride + 2 * width > end) {
+            ANYBLAS_UNROLL
+            for (int i = 0; i < lines_each; ++i) {
+                if (line + i < from.cols)
+                    packs[i] = load_anywhere(source + (line + i) * from.col_stride, start, from.rows);
+            }
+            return;
+        }
+        // Well inside the matrix there is no need for branches, so all loads are in flight at once.
+        Words high[lines_each];
+        const auto address = [&](int i) { return reinterpret_cast<u64>(source + first + i * from.col_stride); };
+        ANYBLAS_UNROLL
+        for (int i = 0; i < lines_each; ++i) {
+            const auto* aligned = reinterpret_cast<const Words*>(address(i) / 16 * 16);
+            packs[i] = load(aligned);
+            high[i] = address(i) % 16 != 0 ? load(aligned + 1) : Words{};
+        }
+        ANYBLAS_UNROLL
+        for (int i = 0; i < lines_each; ++i) packs[i] = bytes_from(address(i) % 16, packs[i], high[i]);
+    }
+
+    static void copy_tile(const Scalar& alpha, const RepackArgs::Operand& operand, u32 item, Shared& shared) {
         const Matrix &from = operand.from, &to = operand.to;
-        const u64 along_tiles = ceil_div(from.rows, tile), line_tiles = ceil_div(from.cols, tile_lines);
-        const i64 along = item % along_tiles * tile, first_line = item / along_tiles % line_tiles * tile_lines;
-        const i64 entry = item / along_tiles / line_tiles;
+        const auto [strip, tile_along] = operand.by_tiles_along.divide(item);
+        const auto [entry, tile_across] = operand.by_tiles_across.divide(strip);
+        const i64 along = i64{tile_along} * (width << operand.pack_bits),
+                  first_line = i64{tile_across} * (RepackArgs::tile_packs >> operand.pack_bits);
         // An operand that the batch shares is needed unless every alpha is 0, which a null pointer stands for.
         const bool is_shared = to.data.stride == 0 && alpha.stride != 0;
         if (from.data.base == nullptr || (!is_shared && alpha.get<typename Config::Compute>(entry) == 0)) return;
 
-        const int pack = static_cast<u32>(thread_index()) % packs_per_line,
-                  group = static_cast<u32>(thread_index()) / packs_per_line;
+        const int pack = thread_index() & ((1 << operand.pack_bits) - 1), group = thread_index() >> operand.pack_bits;
         const i64 start = along + pack * width, line = first_line + group * lines_each;
-        const T* source = from.data.entry<T>(entry);
         Words packs[lines_each] = {};
-        ANYBLAS_UNROLL
-        for (int i = 0; i < lines_each; ++i) {
-            if (line + i < from.cols) packs[i] = load_anywhere(source + (line + i) * from.col_stride, start, from.rows);
-        }
+        if (start < from.rows) load_lines(from, from.data.entry<T>(entry), start, line, packs);
 
         T* target = to.data.entry<T>(entry);
         if (to.is_column_major()) {

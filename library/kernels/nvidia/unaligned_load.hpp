@@ -5,6 +5,24 @@
 
 namespace anyblas::gpu {
 
+// The 16 bytes that start `skew` bytes into `low`.
+inline Pack<u32, 4> bytes_from(u32 skew, const Pack<u32, 4>& low, const Pack<u32, 4>& high) {
+    const auto skipping_two = [&](int i) {
+        const u32 near = i < 4 ? low.at[i] : high.at[i - 4], far = i < 2 ? low.at[i + 2] : high.at[i - 2];
+        return (skew & 8) != 0 ? far : near;
+    };
+    u32 words[5];
+    ANYBLAS_UNROLL
+    for (int i = 0; i < 5; ++i) {
+        const u32 near = skipping_two(i), far = skipping_two(i + 1);
+        words[i] = (skew & 4) != 0 ? far : near;
+    }
+    Pack<u32, 4> shifted;
+    ANYBLAS_UNROLL
+    for (int i = 0; i < 4; ++i) shifted.at[i] = __nvvm_prmt(words[i], words[i + 1], 0x3210 + 0x1111 * (skew % 4));
+    return shifted;
+}
+
 // 16 bytes from element `start` of a line, a multiple of 16 bytes into it; zeros past its end. Never reads outside the
 // line.
 template <class T>
@@ -15,21 +33,7 @@ Pack<u32, 4> load_anywhere(const T* line, i64 start, i64 length) {
     const auto* aligned = reinterpret_cast<const Words*>(reinterpret_cast<const u8*>(line + start) - skew);
     if (skew == 0 && start + width <= length) return load(aligned);
     if (start > 0 && start + 2 * width <= length) {
-        const Words low = load(aligned), high = load(aligned + 1);
-        const auto skipping_two = [&](int i) {
-            const u32 near = i < 4 ? low.at[i] : high.at[i - 4], far = i < 2 ? low.at[i + 2] : high.at[i - 2];
-            return (skew & 8) != 0 ? far : near;
-        };
-        u32 words[5];
-        ANYBLAS_UNROLL
-        for (int i = 0; i < 5; ++i) {
-            const u32 near = skipping_two(i), far = skipping_two(i + 1);
-            words[i] = (skew & 4) != 0 ? far : near;
-        }
-        Words shifted;
-        ANYBLAS_UNROLL
-        for (int i = 0; i < 4; ++i) shifted.at[i] = __nvvm_prmt(words[i], words[i + 1], 0x3210 + 0x1111 * (skew % 4));
-        return shifted;
+        return bytes_from(skew, load(aligned), load(aligned + 1));
     }
     Pack<T, width> elements;
     ANYBLAS_UNROLL

@@ -109,6 +109,13 @@ void copy_async(u32 to, const void* from, int valid_bytes = Bytes) {
 inline void finish_async_copies() { asm volatile("cp.async.wait_all;" ::: "memory"); }
 
 inline void prefetch_into_l2(const void* address) { asm volatile("prefetch.global.L2 [%0];" ::"l"(address)); }
+// The whole pieces of 16 bytes in a range. One thread's call is enough.
+inline void prefetch_into_l2(const void* address, u32 bytes) {
+    const u32 skipped = -reinterpret_cast<u64>(address) % 16;
+    if (bytes < skipped + 16) return;
+    asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(static_cast<const u8*>(address) + skipped),
+                 "r"((bytes - skipped) / 16 * 16));
+}
 inline void sleep(u32 nanoseconds) { asm volatile("nanosleep.u32 %0;" ::"r"(nanoseconds)); }
 inline void prefetch_map(const TensorMap& map) { asm volatile("prefetch.tensormap [%0];" ::"l"(&map) : "memory"); }
 

@@ -51,6 +51,16 @@ bool is_aligned(const Matrix& matrix, i64 batch, u64 bytes = 16) {
     return (address_bits(matrix, batch) & (bytes - 1)) == 0;
 }
 
+bool has_whole_words(const Gemm& product) {
+    const int size = size_of(product.a.data.type);
+    if (size >= 4) return false;
+    const u64 starts = address_bits(product.a, product.batch) | address_bits(product.b, product.batch);
+    const auto line_bytes = [&](const Matrix& matrix) {
+        return (matrix.is_column_major() ? matrix.rows : matrix.cols) * size;
+    };
+    return starts % 16 != 0 && (starts | line_bytes(product.a) | line_bytes(product.b)) % 4 == 0;
+}
+
 Problem problem_of(const Context& context, const Gemm& product, Type compute) {
     const auto unless = [](bool condition, u32 trait) { return condition ? 0 : trait; };
     const auto alignment_of = [&](const Matrix& operand, u32 unaligned, u32 straddles) {
@@ -62,6 +72,7 @@ Problem problem_of(const Context& context, const Gemm& product, Type compute) {
             .layout = static_cast<int>(gemm_layout(!product.a.is_column_major(), !product.b.is_column_major())),
             .traits = alignment_of(product.a, Problem::a_unaligned, Problem::a_straddles) |
                       alignment_of(product.b, Problem::b_unaligned, Problem::b_straddles) |
+                      unless(!context.minds_cache_lines() || !has_whole_words(product), Problem::whole_words) |
                       unless(!product.a.data.indirect && !product.b.data.indirect, Problem::pointer_array) |
                       unless(product.a_fill == Fill::full, Problem::a_tapers) |
                       unless(product.b_fill == Fill::full, Problem::b_tapers) |

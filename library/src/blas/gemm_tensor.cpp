@@ -28,6 +28,11 @@ RepackArgs::Operand relocate(Matrix& operand, bool column_major, i64 batch, char
     RepackArgs::Operand copy{from, operand, batch};
     if (!from.is_column_major()) copy = {from.transposed(), operand.transposed(), batch};
     copy.from.conjugate = copy.to.conjugate = false;
+    // A warp reads one long run, unless the lines are short or the tile is turned.
+    const i64 packs = ceil_div(copy.from.rows * size_of(type), 16);
+    if (copy.to.is_column_major()) copy.pack_bits += (packs >= 48) + (packs >= 96);
+    copy.by_tiles_along = Divisor(ceil_div(packs, 1 << copy.pack_bits));
+    copy.by_tiles_across = Divisor(ceil_div(copy.from.cols, RepackArgs::tile_packs >> copy.pack_bits));
     return copy;
 }
 
@@ -113,10 +118,12 @@ bool repack_operands(Context& context, const Plan& plan, const Problem& problem,
     if (plan.repack_b) repack.operands[1] = relocate(gemm.b, is_b_k_major(layout), gemm.batch, memory);
     args.schedule.partials = memory;
     if (size_of(input) > 2) {
-        for (const auto& [from, to, batch] : repack.operands) {
+        for (const RepackArgs::Operand& copy : repack.operands) {
             // An operand that the batch shares is copied once, for all of its alphas. If it is null, they are all 0.
-            const bool serves_many = batch < gemm.batch && gemm.alpha.stride != 0 && from.data.base != nullptr;
-            if (batch > 0) copy_matrix(context, {from}, to, batch, serves_many ? Scalar::of(1) : gemm.alpha);
+            const bool serves_many =
+                copy.batch < gemm.batch && gemm.alpha.stride != 0 && copy.from.data.base != nullptr;
+            if (copy.batch > 0)
+                copy_matrix(context, {copy.from}, copy.to, copy.batch, serves_many ? Scalar::of(1) : gemm.alpha);
         }
         return true;
     }

@@ -1,5 +1,7 @@
 #include "blas/level2.hpp"
 
+#include <bit>
+
 #include "blas/level1.hpp"
 #include "select/operations/level2.hpp"
 
@@ -33,21 +35,44 @@ MatvecArgs arguments_for(const Matvec& product, const Plan& plan) {
     return {product, team_of(plan), plan.tile, ceil_div(product.y.size, max(plan.tile, 1)), plan.split};
 }
 
+DenseMatvecArgs dense_arguments_for(const Matvec& product, const Plan& plan) {
+    const u32 team_size = plan.slots * plan.parts, teams = plan.split > 1 ? 1 : level2_threads / team_size;
+    const u32 tiles = ceil_div(product.y.size, plan.tile), adders = min(level2_threads / (teams * plan.tile), 32U);
+    return {.product = product,
+            .by_team_size = Divisor(team_size),
+            .by_slots = Divisor(plan.slots),
+            .by_split = Divisor(plan.split),
+            .by_tiles = Divisor(tiles),
+            .parts = static_cast<u32>(plan.parts),
+            .items = static_cast<u32>(product.batch * tiles * plan.split),
+            .teams = teams,
+            .adder_bits = static_cast<int>(std::bit_width(adders | 1) - 1),
+            .share_length = plan.share_length};
+}
+
+void launch_matvec(Context& context, const Choice& choice, const Matvec& product, void* partials = nullptr,
+                   u32* counters = nullptr) {
+    const auto launch = [&](auto args) {
+        args.partials = partials;
+        args.counters = counters;
+        context.launch(choice, args);
+    };
+    const Plan& plan = choice.plan;
+    plan.slots > 0 ? launch(dense_arguments_for(product, plan)) : launch(arguments_for(product, plan));
+}
+
 }  // namespace
 
 void matvec(Context& context, const Matvec& product) {
     const Problem problem = problem_of(product);
     const Choice choice = context.choose(problem);
-    MatvecArgs args = arguments_for(product, choice.plan);
-    if (choice.plan.scratch_bytes == 0) return context.launch(choice, args);
+    if (choice.plan.scratch_bytes == 0) return launch_matvec(context, choice, product);
 
     const Scratch::Lease partials = context.lease(choice.plan.scratch_bytes);
     if (context.is_dry()) return;
-    args.partials = partials.data();
-    args.counters = context.counters();
-    if (partials && args.counters) return context.launch(choice, args);
-    const Choice plain = context.choose_without_scratch(problem);
-    context.launch(plain, arguments_for(product, plain.plan));
+    u32* counters = context.counters();
+    if (partials && counters) return launch_matvec(context, choice, product, partials.data(), counters);
+    launch_matvec(context, context.choose_without_scratch(problem), product);
 }
 
 void rank_update(Context& context, const RankUpdate& update) {

@@ -28,6 +28,7 @@ constexpr std::pair<std::string_view, u32> traits_by_name[] = {
     {"b_tapers", Problem::b_tapers},
     {"may_split", Problem::may_split},
     {"may_use_tf32", Problem::may_use_tf32},
+    {"whole_words", Problem::whole_words},
 };
 
 constexpr std::pair<std::string_view, double Machine::*> machine_members[] = {

@@ -29,6 +29,8 @@ struct Problem {
     // It tapers if it is a triangle.
     static constexpr u32 a_straddles = 1 << 8, b_straddles = 1 << 9, pointer_array = 1 << 10, a_tapers = 1 << 11,
                          b_tapers = 1 << 12, may_split = 1 << 13, may_use_tf32 = 1 << 14;
+    // A or B is unaligned and has elements of under 4 bytes, but all lines of both start and end on 4 bytes.
+    static constexpr u32 whole_words = 1 << 15;
 
     const Operation* operation = nullptr;
     Types types;
@@ -82,6 +84,9 @@ struct Plan {
 
     // For level 2 alone: the TeamShape, and the elements of y in a work item.
     int down_bits = 0, across_bits = 0, tile = 0;
+    // Set by matvec_dense alone; see DenseMatvecArgs.
+    int slots = 0, parts = 0;
+    i64 share_length = 0;
 };
 inline constexpr int max_split = 1024;
 

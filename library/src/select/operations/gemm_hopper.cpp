@@ -28,7 +28,7 @@ bool fits_coordinates(const Problem& problem) {
 
 // Scratch that a kernel's operands are first copied into.
 struct Staging {
-    std::function<i64(i64 m, i64 n, i64 k, i64 batch)> bytes;
+    std::function<i64(i64 m, i64 n, i64 k, i64 batch)> bytes = [](i64, i64, i64, i64) { return 0; };
     bool repack_a = false, repack_b = false;
     int pieces = 0;
 };
@@ -118,7 +118,11 @@ void plan_wgmma(const Problem& problem, const Solution& solution, const Machine&
     if (!suits_wgmma(problem) || (is_tf32 && !problem.has(Problem::may_use_tf32))) return;
     const GemmLayout used = is_tf32 ? GemmLayout::tn : repacked_layout(static_cast<GemmLayout>(problem.layout), input);
     if (solution.spec.layout != any_layout && solution.spec.layout != static_cast<int>(used)) return;
-    const Staging staging = is_tf32 ? splitting(problem, 1) : repacking(problem, used);
+    const bool threads_copy = solution.parameter("threads_copy") != 0;
+    if (threads_copy && (!problem.has(Problem::whole_words) || problem.has(Problem::pointer_array) ||
+                         static_cast<int>(used) != problem.layout))
+        return;
+    const Staging staging = is_tf32 ? splitting(problem, 1) : threads_copy ? Staging{} : repacking(problem, used);
     const auto preparation = prepare(problem, machine, staging);
     if (!preparation) return;
     const Problem seen = after(staging, problem);
@@ -129,6 +133,7 @@ void plan_wgmma(const Problem& problem, const Solution& solution, const Machine&
     const int narrowest = round_up(solution.parameter("least_n"), step),
               ring_bytes = solution.parameter("ring_kib") * 1024;
     for (const auto& [blocks_m, blocks_n] : {std::pair{1, 1}, {2, 1}, {1, 2}, {2, 2}, {1, 4}, {4, 1}}) {
+        if (threads_copy && blocks_m * blocks_n > 1) break;
         if (problem.m <= kernel.tile_m * blocks_m / 2 && blocks_m > 1) continue;
         for (int width = narrowest; width <= widest; width += step) {
             if (width % (8 * blocks_m) != 0 || (blocks_n > 1 && problem.n <= width * blocks_n / 2)) continue;
@@ -203,7 +208,8 @@ std::vector<KernelTemplate> hopper_gemm_kernels() {
                         {"ring_kib", 16, 224},
                         {"staging_kib", 8, 16, 16},
                         {"threads", 256, 512},
-                        {"ping_pong", 0, 1, 0}},
+                        {"ping_pong", 0, 1, 0},
+                        {"threads_copy", 0, 1, 0}},
          .plan = plan_wgmma,
          .kernels_per_module = 1,
          .needs_hopper = true,

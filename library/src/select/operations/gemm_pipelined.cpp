@@ -7,7 +7,7 @@ namespace anyblas {
 // clang-format off
 const PipelineCosts wgmma_costs{
     .math = 0.907, .shared = 0.907, .contention = 0.15, .request = 0.69, .crowding = 1.06, .line = 1.39,
-    .copied_operand = 0, .copied_line = 0, .copying_share = 0, .latency = 1500, .least_step = 280, .lone_warp = 1.31,
+    .copied_operand = 100, .copied_line = 4, .copying_share = 0.5, .latency = 1500, .least_step = 280, .lone_warp = 1.31,
     .epilogue = 840, .epilogue_with_c = 1400, .stored_byte = 0.039, .c_byte = 0.1, .unaligned_byte = 0.06,
     .unhidden = 0.23, .least_tile = 720, .last_epilogue = 0.33, .tree_level = 1400, .tree_byte = 0.034, .gather = 3600,
     .gather_byte = 0.081, .per_share = 19, .start = 4600, .memory_share = 0.837, .written = 1.25, .reread = 0.22,

@@ -48,8 +48,9 @@ std::vector<i64> Tiling::splits() const {
     const i64 tail = tiles - whole_tiles(2);
     if (tail == 0 || tapers() || !fits_one_schedule(tiles)) return splits;
     splits.reserve(16);
-    for (const i64 wanted : {i64{2}, i64{3}, i64{4}, i64{5}, i64{6}, i64{8}, i64{16}, units / tail / 2, units / tail,
-                             2 * units / tail, slots() / tail}) {
+    for (const i64 wanted :
+         {i64{2}, i64{3}, i64{4}, i64{5}, i64{6}, i64{8}, i64{16}, units / tail / 2, units / tail, 2 * units / tail,
+          slots() / tail, 2 * slots() / tail, 3 * slots() / tail, 4 * slots() / tail}) {
         if (wanted < 2 || wanted > std::min<i64>(max_split, steps / 2) || tail * wanted > 4 * slots()) continue;
         const i64 split = ceil_div(steps, ceil_div(steps, wanted));  // no share may be empty
         // Blocks would land unevenly on the units if a part of a wave were followed by more.

@@ -2,6 +2,7 @@
 #include <array>
 
 #include "select/operations/level2_costs.hpp"
+#include "select/operations/matvec_dense.hpp"
 
 namespace anyblas {
 namespace {
@@ -210,6 +211,7 @@ const Operation& matvec_operation() {
                          "sss ddd ccc zzz",
                          {level2_threads_rule},
                          plan_symmetric},
+                        dense_matvec_kernel(),
                         {"matvec_host", "", "matvec", all_types, {}, plan_host_matvec}}};
     return operation;
 }

@@ -1,0 +1,138 @@
+// The product of a general matrix, or its transpose, and a vector. A team may have any number of threads, so short
+// columns leave no lane idle, and with no band to mind there are registers for many blocks at once.
+#pragma once
+
+#include "generic/matvec_entry.hpp"
+#include "primitives/cooperation.hpp"
+
+namespace anyblas::gpu {
+
+template <class Config>
+struct DenseMatvecKernel {
+    using Args = DenseMatvecArgs;
+    using Entry = MatvecEntry<Config>;
+    using Input = typename Entry::Input;
+    using T = typename Entry::T;
+    static_assert(Config::layout == static_cast<int>(MatvecLayout::plain) ||
+                      Config::layout == static_cast<int>(MatvecLayout::transposed),
+                  "layouts must be N or T");
+    static constexpr bool transposed = Config::layout == static_cast<int>(MatvecLayout::transposed);
+    static constexpr int rows = Entry::rows, cols = Config::columns, threads = level2_threads;
+    static constexpr int slot_size = transposed ? cols : rows;
+    using Sums = Pack<T, slot_size>;
+
+    struct Shared {
+        T sums[slot_size][threads + 32 / slot_size];  // padded, so that a slot's sums lie on different banks
+        u32 flag;
+    };
+
+    static void run(const Args& args, Shared& shared) {
+        const u32 first_item = block_index() * args.teams, teams = min(args.teams, args.items - first_item);
+        const auto [team, rank] = args.by_team_size.divide(thread_index());
+        const auto [part, slot] = args.by_slots.divide(rank);
+        Sums sums{};
+        if (team < teams) {
+            const Place place = place_of(args, first_item + team, slot);
+            if (const Entry entry(args.product, place.entry); entry.multiplies && place.first < args.product.y.size)
+                sums = walk(args, entry, place, part);
+        }
+        const auto finish = [&](u32 of_team, u32 of_slot, int i, T sum) {
+            const Place place = place_of(args, first_item + of_team, of_slot);
+            if (place.first + i < args.product.y.size) Entry(args.product, place.entry).finish(place.first + i, sum);
+        };
+
+        // Where the sums are split, a block is one team. The last to finish its share of a tile adds them all up.
+        if (const u32 split = args.by_split.value(), slots = args.by_slots.value(); split > 1) {
+            const auto [tile, share] = args.by_split.divide(first_item);
+            Sums* partials = static_cast<Sums*>(args.partials) + u64{tile} * split * slots;
+            add_up(args, shared, 1, sums,
+                   [&](u32, u32 of_slot, int i, T sum) { store(&partials[share * slots + of_slot].at[i], sum); });
+            if (!arrives_last(args.counters + tile, split, shared.flag)) return;
+            const int count = team == 0 && part < split ? (split - part + args.parts - 1) / args.parts : 0;
+            sums = add_shared_results<max<int>(64 / sizeof(Sums), 1)>(partials + rank, count, args.parts * slots);
+        }
+        add_up(args, shared, teams, sums, finish);
+    }
+
+private:
+    struct Place {
+        u32 entry, share;
+        i64 first;  // element of y
+    };
+    static Place place_of(const Args& args, u32 item, u32 slot) {
+        const auto [of_batch, share] = args.by_split.divide(item);
+        const auto [entry, tile] = args.by_tiles.divide(of_batch);
+        return {entry, share, (i64{tile} * args.by_slots.value() + slot) * slot_size};
+    }
+
+    // Zeros after the first `count`.
+    template <int N>
+    static Pack<Input, N> load_elements(const Input* first, i64 increment, int count) {
+        Pack<Input, N> pack;
+        ANYBLAS_UNROLL
+        for (int i = 0; i < N; ++i) pack.at[i] = i < count ? load(first + i * increment) : Input{};
+        return pack;
+    }
+
+    // The parts of a team take turns along the sums, a patch of `rows` by `cols` each.
+    static Sums walk(const Args& args, const Entry& entry, Place place, u32 part) {
+        const Matvec& product = entry.product;
+        constexpr int step = transposed ? rows : cols;
+        const i64 begin = place.share * args.share_length, end = min(begin + args.share_length, product.x.size);
+        const int inside = min<i64>(product.y.size - place.first, slot_size);
+        const bool is_aligned = is_pack_aligned<rows>(entry.a, product.a.pitch);
+        Sums sums{};
+        ANYBLAS_NO_UNROLL
+        for (i64 at = begin + part * step; at < end; at += args.parts * step) {
+            const int left = min<i64>(end - at, step), height = transposed ? left : inside;
+            Cursor<Input> column(entry.a,
+                                 transposed ? place.first * product.a.pitch + at : at * product.a.pitch + place.first,
+                                 product.a.pitch);
+            Pack<Input, rows> a[cols] = {};
+            const auto load_columns = [&](auto read) {
+                ANYBLAS_UNROLL
+                for (int j = 0; j < cols; ++j, column.advance()) {
+                    if (j < (transposed ? inside : left)) a[j] = read(column.at());
+                }
+            };
+            if (is_aligned && height == rows) {
+                load_columns([](const Input* first) { return load_pack<rows>(first); });
+            } else {
+                load_columns([&](const Input* first) { return load_elements<rows>(first, 1, height); });
+            }
+            const auto x = load_elements<step>(entry.x + at * product.x.increment, product.x.increment, left);
+            ANYBLAS_UNROLL
+            for (int i = 0; i < rows * cols; ++i) {
+                const int row = i % rows, col = i / rows;
+                T& sum = sums.at[transposed ? col : row];
+                sum = multiply_add(conjugate_if(transposed && product.conjugate, convert<T>(a[col].at[row])),
+                                   convert<T>(x.at[transposed ? row : col]), sum);
+            }
+        }
+        return sums;
+    }
+
+    // Calls use(team, slot, index in the slot, total). Neighbouring lanes of a wave add up the parts of each sum.
+    template <class Use>
+    static void add_up(const Args& args, Shared& shared, u32 teams, const Sums& own, Use use) {
+        ANYBLAS_UNROLL
+        for (int i = 0; i < slot_size; ++i) shared.sums[i][thread_index()] = own.at[i];
+        barrier();
+        const u32 adders = 1 << args.adder_bits, adder = thread_index() & (adders - 1), slots = args.by_slots.value();
+        ANYBLAS_NO_UNROLL
+        for (u32 first = (thread_index() - lane_index()) >> args.adder_bits; first < teams * slots * slot_size;
+             first += threads >> args.adder_bits) {
+            const u32 result = first + (lane_index() >> args.adder_bits), i = result % slot_size;
+            const auto [team, slot] = args.by_slots.divide(result / slot_size);
+            T sum{};
+            ANYBLAS_NO_UNROLL
+            for (u32 part = adder; part < args.parts && team < teams; part += adders)
+                sum = sum + shared.sums[i][(team * args.parts + part) * slots + slot];
+            ANYBLAS_NO_UNROLL
+            for (u32 apart = adders / 2; apart > 0; apart /= 2) sum = sum + shuffle(sum, lane_index() ^ apart);
+            if (adder == 0 && team < teams) use(team, slot, i, sum);
+        }
+    }
+};
+
+}  // namespace anyblas::gpu
