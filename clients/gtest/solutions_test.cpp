@@ -53,6 +53,9 @@ std::vector<Trial> edge_trials(const Tile& t) {
         {t.m, 2 * t.n, 4 * t.k, 2, aligned | reads_c | fenced},
         {t.m + 8, t.n - t.n / 4, 2 * t.k + 16, 3, aligned | pointer_array | random_data | other_layout},
         {2 * t.m + 8, t.n + 8, 2 * t.k + 16, 3, aligned | pointer_array | shifted | other_layout},
+        {2 * t.m + 8, 2 * t.n + 3, t.k + 8, 2, aligned | reads_c | random_data | separate_d | device_scalars | fenced},
+        {t.m + 24, t.n + 17, 2 * t.k, 3, aligned | reads_c | pointer_array | separate_d},
+        {t.m + 8, t.n, 2 * t.k, 3, aligned | reads_c | pointer_array | shifted},
         {t.m - 1, t.n - t.n / 2, t.k + 1, 2, unaligned | other_layout},
         {2 * t.m + 5, 2 * t.n + 19, 2 * t.k, 2, unaligned | random_data | fenced},
         {t.m + 20, t.n + 12, deep + 4, 2, unpadded | fenced},
@@ -73,6 +76,7 @@ std::vector<Trial> wave_trials(const Tile& t) {
     return {
         {m, n, (pipeline_stages + 1) * t.k + 3, 1, aligned},
         {m, n, 5 * t.k, 1, aligned | reads_c | random_data},
+        {m - 5, 3 * n, t.k, 1, aligned | reads_c | separate_d},
         {m, n, 3 * t.k + 1, 1, unaligned | reads_c | other_layout},
         {m - 1, n / 4 * 4, (pipeline_stages + 1) * t.k + 4, 1, unpadded},
         {t.m + 8, t.n, 3 * t.k, tiles, aligned | reads_c},
@@ -95,9 +99,11 @@ std::vector<Trial> width_trials(const Solution& solution) {
     for (i64 n = solution.parameter("least_n"); n <= t.n; n += WgmmaShape::width_step) {
         const i64 units = session().info().compute_units * solution.parameter("blocks_per_unit");
         for (int layout = 0; layout < 4; ++layout)
-            trials.push_back(suited_to(solution, {t.m, n - 8 * (layout % 2), 3 * t.k, units, aligned}));
+            trials.push_back(
+                suited_to(solution, {t.m, n - 8 * (layout % 2), 3 * t.k, units, layout % 3 == 0 ? aligned : reads_c}));
         for (int layout = 0; layout < 4; ++layout)
-            trials.push_back(suited_to(solution, {units / 6 * t.m, 6 * n, 20 * t.k + 8, 1, aligned}));
+            trials.push_back(
+                suited_to(solution, {units / 6 * t.m, 6 * n, 20 * t.k + 8, 1, layout % 3 == 0 ? reads_c : aligned}));
     }
     return trials;
 }

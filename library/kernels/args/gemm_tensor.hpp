@@ -49,11 +49,11 @@ struct TensorGemmArgs {
     static u64 origin_of(const Batch& pointers) { return reinterpret_cast<u64>(pointers.base) / 16 * 16; }
 
     OperandMaps a, b;
-    TensorMap d;
+    TensorMap c, d;
     Gemm gemm;
     GemmSchedule schedule;
     WgmmaShape shape;
-    bool has_a_map = false, has_b_map = false, has_d_map = false;
+    bool has_a_map = false, has_b_map = false, has_c_map = false, has_d_map = false;
     // Sign bits for the four parts of a complex A in nvidia/gemm_dmma.hpp; the first is 0.
     u64 signs[4] = {};
 };

@@ -97,6 +97,13 @@ TilePlace wgmma_place(u32 thread, u32 sum) {
             static_cast<int>(sum / 4 / Slabs * 8 + thread % 4 * 2 + sum % 2)};
 }
 
+// The place that a thread names for its warp's transposed fragments, in a box of 64 rows by 16 columns of 16-bit
+// values.
+inline u32 fragments_offset(u32 thread) {
+    const u32 lane = thread % wave_size;
+    return swizzled(lane / 16 * 8 + lane % 8, thread / wave_size * 32 + lane / 8 % 2 * 16);
+}
+
 // Starts a tile of C on its way into L2, so that the epilogue does not wait for memory.
 template <class Output, int Rows, int Threads>
 void prefetch_c(const Gemm& gemm, i64 entry, i64 row, i64 col, int cols, int rank) {

@@ -78,7 +78,8 @@ private:
         feed.for_each_job([&](const WgmmaJob<Compute>& job, u32 steps) {
             const GemmWork& work = job.work;
             const u32 round = played++;
-            if (ping_pong && round % 2 != static_cast<u32>(consumer)) return ring.skip(steps);
+            const u32 c_steps = threads_copy ? 0 : shuffle(job.c_steps, 0);
+            if (ping_pong && round % 2 != static_cast<u32>(consumer)) return ring.skip(steps + c_steps);
             const int first_row = first_slab * 64;
 
             // The first consumer's first turn is the phase that counts as ended.
@@ -90,7 +91,7 @@ private:
                 pin(own);
                 with_majorness<Config::layout>(gemm, [&]<bool AKMajor, bool BKMajor>() {
                     if constexpr (BKMajor || Width % (WgmmaShape::box_cols / 2) == 0)
-                        multiply<Width, AKMajor, BKMajor>(feed, ring, steps, first_slab,
+                        multiply<Width, AKMajor, BKMajor>(feed, ring, steps, c_steps, first_slab,
                                                           shared.turn[consumers - 1 - consumer], own);
                 });
                 pin(own);
@@ -98,6 +99,7 @@ private:
                 for (int i = 0; i < slabs * Width / 2; ++i) sums[i] = own[i];
             });
             if (steps > 0) feed.release(ring.previous_stage());
+            if (c_steps > 0) add_c(feed, ring, job, width, first_row, computed_here(team.rank()), sums);
 
             const TilePart part{static_cast<int>(rank_in_cluster()) * teams + (ping_pong ? 0 : consumer),
                                 args.shape.cluster() * teams};
@@ -118,6 +120,22 @@ private:
         writer.finish();
     }
 
+    static void add_c(const Feed& feed, Position& ring, const WgmmaJob<Compute>& job, int width, int first_row,
+                      u32 thread, Sums& sums) {
+        const auto take = [&] {
+            ring.wait_until_full();
+            return feed.address_of(ring.stage());
+        };
+        const auto leave = [&] {
+            // An arrival alone does not wait for the loads before it, which the copy engine could then overtake.
+            order_with_copy_engine();
+            warp_barrier();
+            feed.release(ring.stage());
+            ring.advance();
+        };
+        feed.addend().template add<slabs>(job.alpha, job.beta, width, first_row, thread, sums, take, leave);
+    }
+
     // Turns the width into a constant.
     template <int Width, class Visit>
     static void with_width(int width, Visit visit) {
@@ -128,8 +146,8 @@ private:
     }
 
     template <int Width, bool AKMajor, bool BKMajor>
-    static void multiply(const Feed& feed, Position& ring, u32 steps, int first_slab, PhaseBarrier& others_turn,
-                         Compute* sums) {
+    static void multiply(const Feed& feed, Position& ring, u32 steps, u32 c_steps, int first_slab,
+                         PhaseBarrier& others_turn, Compute* sums) {
         constexpr int box_bytes = Feed::box_bytes, slice_bytes = Feed::slice_bytes(Width, BKMajor);
         ANYBLAS_NO_UNROLL
         for (u32 step = 0; step < steps; ++step, ring.advance()) {
@@ -150,7 +168,13 @@ private:
             wait_for_wgmma_groups<1>();
             if (step > 0) feed.release(ring.previous_stage());
         }
-        if (ping_pong && lane_index() == 0) others_turn.arrive();
+        if constexpr (ping_pong) {
+            // The other could mistake a stage that still waits for C for one that is a whole lap further.
+            Position ahead = ring;
+            ANYBLAS_NO_UNROLL
+            for (u32 step = 0; step < c_steps; ++step, ahead.advance()) ahead.wait_until_full();
+            if (lane_index() == 0) others_turn.arrive();
+        }
         wait_for_wgmma_groups<0>();
     }
 };

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "generic/gemm_loader.hpp"
-#include "nvidia/gemm_pipeline.hpp"
+#include "nvidia/gemm_wgmma_addend.hpp"
 #include "nvidia/gemm_wgmma_copy.hpp"
 #include "nvidia/unaligned_load.hpp"
 
@@ -13,9 +13,10 @@ namespace anyblas::gpu {
 template <class Compute>
 struct WgmmaJob {
     GemmWork work;
-    int steps;  // -1 once there is no more work
-    Compute alpha;
-    bool reads_c;
+    int steps;    // -1 once there is no more work
+    int c_steps;  // that follow those; see WgmmaAddend
+    Compute alpha, beta;
+    bool reads_c;    // from memory
     bool has_d_map;  // that reaches this entry
     MapEntry d_entry;
     TilePlace size;  // of what lies inside D
@@ -59,6 +60,7 @@ public:
             prefetch_map(args_.b.whole);
         }
         if (thread_index() == 3 * wave_size && args_.has_d_map) prefetch_map(args_.d);
+        if (thread_index() == 3 * wave_size && args_.has_c_map) prefetch_map(args_.c);
         shared_.job_barriers.template initialise<4>(1, Consumers);
         shared_.barriers.template initialise<Consumers>(ThreadsCopy ? warpgroup_size : 2, readers * shape_.cluster(),
                                                         shape_.stages, 4);
@@ -70,6 +72,11 @@ public:
     u32 address_of(u32 stage, u32 slice_bytes) const {
         return shared_address(shared_.stages) + stage * Slices * slice_bytes;
     }
+
+    WgmmaAddend<Output, Compute, TileM> addend() const {
+        return WgmmaAddend<Output, Compute, TileM>(Slices * slice_bytes());
+    }
+    u32 address_of(u32 stage) const { return address_of(stage, slice_bytes()); }
 
     // A stage is free once every warp of every block of the cluster has left it.
     void release(u32 stage) const {
@@ -106,13 +113,13 @@ public:
         Ring<jobs_ahead> queue(shared_.job_barriers);
         auto ring = this->ring();
         for_each_work([&](const GemmWork& work) {
-            if (announces) announce(queue, job_of(work));
+            if (announces) announce(queue, job_of(work, 0));
             if (work.depth == 0) return;
             const WgmmaCopier<Input> a(gemm.a, work.entry, work.row, TileM),
                 b(gemm.b.transposed(), work.entry, work.col, shape_.width);
             ANYBLAS_NO_UNROLL
             for (int k = work.k_begin, end = k + work.depth; k < end; ring.advance()) {
-                u32 to = address_of(ring.stage(), slice_bytes());
+                u32 to = address_of(ring.stage());
                 ring.wait_until_empty();
                 ANYBLAS_NO_UNROLL
                 for (int slice = 0; slice < Slices; ++slice, k += slice_k, to += slice_bytes()) {
@@ -150,16 +157,34 @@ private:
         }
     }
 
-    Job job_of(const GemmWork& work) const {
+    // The same for all blocks of a cluster.
+    int c_steps_of(const GemmWork& work) const {
+        const Gemm& gemm = args_.gemm;
+        if (!args_.has_c_map || work.shares > 1 || work.depth == 0 || gemm.beta.get<Compute>(work.entry) == Compute{} ||
+            !MapEntry::of<Output>(gemm.c.data, work.entry).is_reachable ||
+            !MapEntry::of<Output>(gemm.d.data, work.entry).is_reachable)
+            return 0;
+        const int steps = addend().steps(shape_.width);
+        return steps < shape_.stages ? steps : 0;
+    }
+
+    TilePlace size_inside(const GemmWork& work) const {
+        return {min<int>(args_.gemm.m() - work.row, TileM), min<int>(args_.gemm.n() - work.col, shape_.width)};
+    }
+
+    Job job_of(const GemmWork& work, int c_steps) const {
         const Gemm& gemm = args_.gemm;
         const MapEntry entry = MapEntry::of<Output>(gemm.d.data, work.entry);
+        const Compute beta = gemm.beta.get<Compute>(work.entry);
         return {work,
                 (static_cast<int>(work.depth) + tile_k - 1) / tile_k,
+                c_steps,
                 gemm.alpha.get<Compute>(work.entry),
-                !(gemm.beta.get<Compute>(work.entry) == Compute{}),
+                beta,
+                c_steps == 0 && !(beta == Compute{}),
                 args_.has_d_map && entry.is_reachable,
                 entry,
-                {min<int>(gemm.m() - work.row, TileM), min<int>(gemm.n() - work.col, shape_.width)}};
+                size_inside(work)};
     }
 
     void announce(Ring<jobs_ahead>& queue, const Job& job) const {
@@ -173,7 +198,7 @@ private:
 
     void announce_jobs() const {
         Ring<jobs_ahead> queue(shared_.job_barriers);
-        for_each_work([&](const GemmWork& work) { announce(queue, job_of(work)); });
+        for_each_work([&](const GemmWork& work) { announce(queue, job_of(work, c_steps_of(work))); });
         announce(queue, {.steps = -1});
     }
 
@@ -230,7 +255,7 @@ private:
                 side.is_a && work.share == 0 && !(gemm.beta.get<Compute>(work.entry) == Compute{}) ? shape_.width : 0;
             ANYBLAS_NO_UNROLL
             for (int k = work.k_begin, end = k + work.depth; k < end; k += tile_k, ring.advance()) {
-                const u32 to = address_of(ring.stage(), slice_bytes()) + side.offset;
+                const u32 to = address_of(ring.stage()) + side.offset;
                 ring.wait_until_empty();
                 if (!entry.is_reachable) copy_slowly(side, to, work.entry, outer, k);
                 if (is_elected())
@@ -243,11 +268,27 @@ private:
                     unfetched_cols -= cols;
                 }
             }
+            if (args_.has_c_map) feed_c(side, work, ring);
         });
         // A block's barriers must outlive the other blocks' arrivals on them.
         ANYBLAS_NO_UNROLL
         for (int left = shape_.cluster() > 1 ? shape_.stages : 0; left > 0; --left, ring.advance())
             ring.wait_until_empty();
+    }
+
+    void feed_c(const Side& side, const GemmWork& work, Ring<WgmmaShape::most_stages>& ring) const {
+        ANYBLAS_NO_UNROLL
+        for (int step = 0, steps = c_steps_of(work); step < steps; ++step, ring.advance()) {
+            ring.wait_until_empty();
+            if (!is_elected()) continue;
+            if (side.is_a) {
+                ring.full().arrive();
+            } else {
+                const BoxPlace tile{static_cast<int>(work.row), static_cast<int>(work.col),
+                                    MapEntry::of<Output>(args_.gemm.c.data, work.entry)};
+                addend().load(args_.c, tile, size_inside(work), step, address_of(ring.stage()), ring.full());
+            }
+        }
     }
 
     // `inside` of the tile's rows or columns exist.

@@ -24,15 +24,16 @@ public:
         const TilePlace size{min(job.size.row - first_row, Slabs * 64), job.size.col};
         if (size.row <= 0 || size.col <= 0) return;
         const i64 row = work.row + first_row;
+        const Compute alpha = job.c_steps > 0 ? Compute{1} : job.alpha;
         // The copy engine clips a column only to whole 16 bytes, and would write zeros below a ragged last row.
         if (!job.reads_c && job.has_d_map && size.row % pack_width<Output> == 0)
-            return store_boxes(args, {static_cast<int>(row), static_cast<int>(work.col), job.d_entry}, size, job.alpha,
+            return store_boxes(args, {static_cast<int>(row), static_cast<int>(work.col), job.d_entry}, size, alpha,
                                sums);
         if constexpr (sizeof(Output) == 2 && together % Slabs == 0) {
             const Matrix& d = args.gemm.d;
             if (!job.reads_c)
                 return store_skewed(d.data.entry<Output>(work.entry) + row + work.col * d.col_stride, d.col_stride,
-                                    size, job.alpha, sums);
+                                    size, alpha, sums);
         }
         store_by_threads({args.gemm, work.entry, row, work.col, Slabs * 64, args.shape.width}, sums);
     }
@@ -65,8 +66,7 @@ private:
     }
 
     void stage_halves(u32 buffer, const Sums& sums, int chunk, Compute factor) const {
-        const u32 thread = team_.rank(), lane = thread % 32;
-        const u32 first = buffer + swizzled(lane / 16 * 8 + lane % 8, thread / 32 * 32 + lane / 8 % 2 * 16);
+        const u32 first = buffer + fragments_offset(team_.rank());
         ANYBLAS_UNROLL
         for (int block = 0; block < chunk_cols / 16; ++block) {
             u32 fragments[4];
@@ -141,7 +141,7 @@ private:
         });
     }
 
-    // For beta, and for 32-bit columns that start anywhere.
+    // For a C that has not come through the ring, and for 32-bit columns that start anywhere.
     void store_by_threads(const GemmOutput<Output, Compute>& output, const Sums& sums) const {
         constexpr int buffers = StagingBytes / (2 * box_bytes);
         const bool wide = output.template can_write_runs<4>();

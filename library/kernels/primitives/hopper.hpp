@@ -175,12 +175,27 @@ inline void store_shared_word(u32 to, u32 word) {
     asm volatile("st.shared.b32 [%0], %1;" ::"r"(to), "r"(word) : "memory");
 }
 
+inline u32 load_shared_word(u32 from) {
+    u32 word;
+    asm volatile("ld.shared.b32 %0, [%1];" : "=r"(word) : "r"(from) : "memory");
+    return word;
+}
+
 // Stores a warp's four 8 by 8 fragments of 16-bit values transposed. Lane 8 f + c says where column c of fragment f
 // goes.
 inline void store_fragments_transposed(u32 to, const u32 (&fragments)[4]) {
     asm volatile("stmatrix.sync.aligned.m8n8.x4.trans.shared.b16 [%0], {%1, %2, %3, %4};" ::"r"(to), "r"(fragments[0]),
                  "r"(fragments[1]), "r"(fragments[2]), "r"(fragments[3])
                  : "memory");
+}
+
+inline Pack<u32, 4> load_fragments_transposed(u32 from) {
+    Pack<u32, 4> fragments;
+    asm volatile("ldmatrix.sync.aligned.m8n8.x4.trans.shared.b16 {%0, %1, %2, %3}, [%4];"
+                 : "=r"(fragments.at[0]), "=r"(fragments.at[1]), "=r"(fragments.at[2]), "=r"(fragments.at[3])
+                 : "r"(from)
+                 : "memory");
+    return fragments;
 }
 
 // Rounds to nearest, and leaves alone what would not stay finite.

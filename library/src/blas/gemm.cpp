@@ -47,10 +47,6 @@ u64 address_bits(const Matrix& matrix, i64 batch) {
     return data.base != nullptr && static_cast<i64>(step) >= 0 ? bits : ~u64{0};
 }
 
-bool is_aligned(const Matrix& matrix, i64 batch, u64 bytes = 16) {
-    return (address_bits(matrix, batch) & (bytes - 1)) == 0;
-}
-
 bool has_whole_words(const Gemm& product) {
     const int size = size_of(product.a.data.type);
     if (size >= 4) return false;
@@ -190,6 +186,8 @@ void run_normal(Context& context, const Gemm& normal, Type compute, int solution
 }
 
 }  // namespace
+
+bool is_aligned(const Matrix& matrix, i64 batch, u64 bytes) { return (address_bits(matrix, batch) & (bytes - 1)) == 0; }
 
 void gemm(Context& context, const Gemm& product, Type compute, int solution_index) {
     if (product.m() == 0 || product.n() == 0 || product.batch == 0) return;

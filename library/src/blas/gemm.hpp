@@ -19,6 +19,9 @@ inline void gemm(Context& context, const Scalar& alpha, const Matrix& a, const M
     gemm(context, {alpha, a, b, beta, c, c, batch}, c.data.type);
 }
 
+// Whether all lines start on this power of two, if the entries of a pointer array do.
+bool is_aligned(const Matrix& matrix, i64 batch, u64 bytes = 16);
+
 // Whether C is D.
 inline bool is_in_place(const Gemm& product) {
     const Batch &c = product.c.data, &d = product.d.data;

@@ -100,6 +100,11 @@ void describe_and_launch(Context& context, const Choice& choice, TensorGemmArgs&
     args.has_d_map &= gemm.batch == 1 || gemm.d.data.indirect || gemm.d.data.stride != 0;
     if (args.has_d_map)
         args.d = describe(context, gemm.d, gemm.batch, is_wgmma ? TensorGemmArgs::d_box_cols : plan.tile_n);
+    // C takes the copy engine's way only where D can follow.
+    args.has_c_map = is_wgmma && args.has_d_map && !gemm.beta.is_known(0) && is_aligned(gemm.c, gemm.batch) &&
+                     gemm.m() * size_of(gemm.d.data.type) % 16 == 0;
+    if (args.has_c_map)
+        args.c = is_in_place(gemm) ? args.d : describe(context, gemm.c, gemm.batch, TensorGemmArgs::d_box_cols);
     const auto sign = [](bool is_negative) { return u64{is_negative} << 63; };
     args.signs[1] = sign(gemm.a.conjugate);
     args.signs[2] = sign(gemm.a.conjugate == gemm.b.conjugate);

@@ -198,6 +198,7 @@ void plan_pipelined_gemm(const Problem& problem, const Machine& machine, const P
         const i64 resident = ceil_div(plan.blocks, machine.compute_units);
         if (resident < kernel.occupancy && cycles / machine.clock_mhz > least_crowded_microseconds)
             plan.padded_bytes = static_cast<int>(machine.shared_bytes_per_unit / (resident + 1)) + 1024;
+        plan.starts_late = tiling.relies_on_placement(split) && cycles / machine.clock_mhz > 10;
         plans.add(plan);
     };
 

@@ -66,6 +66,11 @@ bool Tiling::can_gather(i64 split) const {
            whole_tiles(split) % slots() + split_items(split) <= slots();
 }
 
+bool Tiling::relies_on_placement(i64 split) const {
+    const i64 items = whole_tiles(split) + split_items(split), last_wave = (items - 1) % slots() + 1;
+    return (split > 1 && whole_tiles(split) % slots() != 0) || (items > slots() && last_wave <= slots() - units);
+}
+
 Plan Tiling::plan(i64 split, Summing summing, double microseconds) const {
     const i64 items = whole_tiles(split) + split_items(split);
     Plan plan{.split = static_cast<int>(split),

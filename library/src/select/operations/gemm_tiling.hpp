@@ -50,6 +50,8 @@ struct Tiling {
     // Those above 1 that are worth considering.
     std::vector<i64> splits() const;
     bool can_gather(i64 split) const;
+    // Whether some blocks have less to do than others, and it matters that each unit gets its share of those.
+    bool relies_on_placement(i64 split) const;
     Plan plan(i64 split, Summing summing, double microseconds) const;
 
     // The cycles of a split's items in all, given item(resident blocks, steps, is_whole).
