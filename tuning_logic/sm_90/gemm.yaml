@@ -38,8 +38,6 @@ solutions:
   double_128x96_staged: {kernel: gemm_dmma, types: [ddd], tile_m: 128, tile_n: 96, tile_k: 16, warp_m: 32, warp_n: 48, stages: 4, threads: 384, staged: 1}
   double_128_staged: {kernel: gemm_dmma, types: [ddd], tile_m: 128, tile_n: 128, tile_k: 16, warp_m: 64, warp_n: 32, stages: 3, threads: 384, staged: 1}
   double_128x64: {kernel: gemm_dmma, types: [ddd], tile_m: 128, tile_n: 64, tile_k: 32, warp_m: 32, warp_n: 32, stages: 4, threads: 384}
-  double_96x128: {kernel: gemm_dmma, types: [ddd], tile_m: 96, tile_n: 128, tile_k: 32, warp_m: 48, warp_n: 32, stages: 4, threads: 384}
-  double_64x96: {kernel: gemm_dmma, types: [ddd], tile_m: 64, tile_n: 96, tile_k: 16, warp_m: 32, warp_n: 48, stages: 5, threads: 256, blocks_per_unit: 2}
   double_64: {kernel: gemm_dmma, types: [ddd], tile_m: 64, tile_n: 64, tile_k: 16, warp_m: 32, warp_n: 32, stages: 6, threads: 256, blocks_per_unit: 2}
   double_64x16: {kernel: gemm_dmma, types: [ddd], tile_m: 64, tile_n: 16, tile_k: 16, warp_m: 16, warp_n: 16, stages: 7, threads: 256, blocks_per_unit: 3}
   single_64x16: {kernel: gemm_dmma, types: [sss], tile_m: 64, tile_n: 16, tile_k: 32, warp_m: 16, warp_n: 16, stages: 6, threads: 256, blocks_per_unit: 3}
@@ -47,11 +45,9 @@ solutions:
   real_32: {kernel: gemm_dmma, types: [sss, ddd], tile_m: 32, tile_n: 32, tile_k: 32, warp_m: 16, warp_n: 16, stages: 4, threads: 256, blocks_per_unit: 3}
   complex_128x64: {kernel: gemm_dmma, types: [ccc, zzz], tile_m: 128, tile_n: 64, tile_k: 16, warp_m: 32, warp_n: 32, stages: 4, threads: 384}
   complex_64x96: {kernel: gemm_dmma, types: [zzz], tile_m: 64, tile_n: 96, tile_k: 16, warp_m: 16, warp_n: 48, stages: 5, threads: 384}
-  complex_96x64: {kernel: gemm_dmma, types: [zzz], tile_m: 96, tile_n: 64, tile_k: 16, warp_m: 48, warp_n: 16, stages: 5, threads: 384}
   complex_128x48: {kernel: gemm_dmma, types: [zzz], tile_m: 128, tile_n: 48, tile_k: 16, warp_m: 16, warp_n: 48, stages: 5, threads: 384}
-  complex_48x128: {kernel: gemm_dmma, types: [zzz], tile_m: 48, tile_n: 128, tile_k: 16, warp_m: 48, warp_n: 16, stages: 5, threads: 384}
-  complex_48x64: {kernel: gemm_dmma, types: [zzz], tile_m: 48, tile_n: 64, tile_k: 16, warp_m: 48, warp_n: 16, stages: 3, threads: 256, blocks_per_unit: 2}
   complex_64x48: {kernel: gemm_dmma, types: [zzz], tile_m: 64, tile_n: 48, tile_k: 16, warp_m: 16, warp_n: 48, stages: 3, threads: 256, blocks_per_unit: 2}
+  complex_32x96: {kernel: gemm_dmma, types: [zzz], tile_m: 32, tile_n: 96, tile_k: 16, warp_m: 16, warp_n: 48, stages: 3, threads: 256, blocks_per_unit: 2}
   complex_64: {kernel: gemm_dmma, types: [zzz], tile_m: 64, tile_n: 64, tile_k: 32, warp_m: 16, warp_n: 32, stages: 3, threads: 384}
   complex_64x32: {kernel: gemm_dmma, types: [ccc, zzz], tile_m: 64, tile_n: 32, tile_k: 16, warp_m: 16, warp_n: 32, stages: 4, threads: 256, blocks_per_unit: 2}
   complex_32x64: {kernel: gemm_dmma, types: [zzz], tile_m: 32, tile_n: 64, tile_k: 16, warp_m: 16, warp_n: 32, stages: 4, threads: 256, blocks_per_unit: 2}

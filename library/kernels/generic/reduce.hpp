@@ -15,6 +15,7 @@ struct Reduce {
     using T = typename Config::Input;
     using State = typename Method::State;
     using Share = VectorShare<Config::threads>;
+    static constexpr bool waits_itself = true;
     static_assert(sizeof(State) <= partial_bytes && Config::threads % wave_size == 0);
 
     struct Shared {
@@ -25,6 +26,7 @@ struct Reduce {
     static void run(const Args& args, Shared& shared) {
         const Share share(args.schedule, args.batch);
         const bool is_spare = share.entry >= args.batch;
+        if constexpr (launches_overlap) take_over(args, share);
         State state = merge_team(is_spare ? State{} : read_share(args, share), share, shared);
         if (share.count > 1) {
             State* partials = static_cast<State*>(args.partials) + share.entry * share.count;
@@ -36,6 +38,26 @@ struct Reduce {
     }
 
 private:
+    // Memory would idle between two kernels, which matters if they are short. Long ones lose more by starting early, as
+    // their blocks then land unevenly on the units.
+    static void take_over(const Args& args, const Share& share) {
+        constexpr int most_rounds = 8;
+        const u32 spacing = share.team * pack_width<T>, span = spacing * Config::accesses;
+        const bool is_short = args.batch == 1 && args.x.size <= i64{share.count} * span * most_rounds;
+        const auto prefetch_first_round = [&](const Vector& view) {
+            if (view.data.indirect || view.increment != 1) return;
+            ANYBLAS_UNROLL
+            for (int i = 0; i < Config::accesses; ++i) {
+                const i64 at = i64{share.index} * span + i * spacing + share.rank * pack_width<T>;
+                if (at < view.size) prefetch_into_l2(view.data.entry<T>(0) + at);
+            }
+        };
+        if (is_short) prefetch_first_round(args.x);
+        if (is_short && args.y.data.base != args.x.data.base) prefetch_first_round(args.y);
+        wait_for_earlier_kernels();
+        if (is_short) release_later_kernels();
+    }
+
     static State read_share(const Args& args, const Share& share) {
         const T *x = args.x.data.entry<T>(share.entry), *y = args.y.data.entry<T>(share.entry);
         State state;

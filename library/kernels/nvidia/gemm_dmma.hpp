@@ -88,40 +88,59 @@ private:
     static void produce(const Args& args, Shared& shared, int warp, bool threads_copy) {
         const Gemm& gemm = args.gemm;
         Ring<stages> ring(shared.ring);
-        for_each_work<Compute, tile_m, tile_n>(gemm, args.schedule, [&](const GemmWork& work) {
-            if (work.depth == 0) return;
-            const int row = work.row, col = work.col, k_end = work.k_begin + work.depth;
-            const int rows = min<int>(gemm.m() - row, tile_m), cols = min<int>(gemm.n() - col, tile_n);
-            const MapEntry a = MapEntry::of<Input>(gemm.a.data, work.entry),
-                           b = MapEntry::of<Input>(gemm.b.data, work.entry);
-            const bool maps_a = args.has_a_map && a.is_reachable, maps_b = args.has_b_map && b.is_reachable;
-            const auto for_each_step = [&](auto copy) {
-                ANYBLAS_NO_UNROLL
-                for (int k = work.k_begin; k < k_end; k += tile_k, ring.advance()) {
-                    Stage& stage = shared.stage[ring.stage()];
-                    ring.wait_until_empty();
-                    if (warp < 2 && is_elected()) {
-                        if (warp == 0 && maps_a) {
-                            stage.a.load(args.a, !gemm.a.is_column_major(), a, row, rows, k, ring.full());
-                        } else if (warp == 1 && maps_b) {
-                            stage.b.load(args.b, gemm.b.is_column_major(), b, col, cols, k, ring.full());
-                        } else {
-                            ring.full().arrive();
+        for_each_work<Compute, tile_m, tile_n>(
+            gemm, args.schedule,
+            [&](const GemmWork& work) {
+                if (work.depth == 0) return;
+                const int row = work.row, col = work.col, k_end = work.k_begin + work.depth;
+                const int rows = min<int>(gemm.m() - row, tile_m), cols = min<int>(gemm.n() - col, tile_n);
+                const MapEntry a = MapEntry::of<Input>(gemm.a.data, work.entry),
+                               b = MapEntry::of<Input>(gemm.b.data, work.entry);
+                const bool maps_a = args.has_a_map && a.is_reachable, maps_b = args.has_b_map && b.is_reachable;
+                const auto for_each_step = [&](auto copy) {
+                    ANYBLAS_NO_UNROLL
+                    for (int k = work.k_begin; k < k_end; k += tile_k, ring.advance()) {
+                        Stage& stage = shared.stage[ring.stage()];
+                        ring.wait_until_empty();
+                        if (warp < 2 && is_elected()) {
+                            if (warp == 0 && maps_a) {
+                                stage.a.load(args.a, !gemm.a.is_column_major(), a, row, rows, k, ring.full());
+                            } else if (warp == 1 && maps_b) {
+                                stage.b.load(args.b, gemm.b.is_column_major(), b, col, cols, k, ring.full());
+                            } else {
+                                ring.full().arrive();
+                            }
                         }
+                        copy(stage, k);
+                        if (threads_copy) ring.full().arrive_after_copies();
                     }
-                    copy(stage, k);
-                    if (threads_copy) ring.full().arrive_after_copies();
-                }
-            };
-            if (maps_a && maps_b) return for_each_step([](Stage&, int) {});
-            const auto a_operand = GemmOperand<Input>::a(gemm, work.entry),
-                       b_operand = GemmOperand<Input>::b(gemm, work.entry);
-            for_each_step([&](Stage& stage, int k) {
-                if (!maps_a) stage.a.copy(a_operand, row, rows, k, k_end);
-                if (!maps_b) stage.b.copy(b_operand, col, cols, k, k_end);
+                };
+                if (maps_a && maps_b) return for_each_step([](Stage&, int) {});
+                const auto a_operand = GemmOperand<Input>::a(gemm, work.entry),
+                           b_operand = GemmOperand<Input>::b(gemm, work.entry);
+                for_each_step([&](Stage& stage, int k) {
+                    if (!maps_a) stage.a.copy(a_operand, row, rows, k, k_end);
+                    if (!maps_b) stage.b.copy(b_operand, col, cols, k, k_end);
+                });
+            },
+            [&](const GemmWork& first) {
+                if (!first.is_needed || first.depth == 0 || warp >= 2 || !is_elected()) return;
+                if (warp == 0 && args.has_a_map) prefetch<TileA>(args, args.a, gemm.a, first, first.row, tile_m);
+                if (warp == 1 && args.has_b_map)
+                    prefetch<TileB>(args, args.b, gemm.b.transposed(), first, first.col, tile_n);
             });
-        });
         finish_async_copies();
+    }
+
+    // The first step. `matrix` is outer by k.
+    template <class Tile>
+    static void prefetch(const Args& args, const OperandMaps& maps, const Matrix& matrix, const GemmWork& work,
+                         int outer, int extent) {
+        // Only memory could tell where an entry of a pointer array lies, or whether alpha is 0.
+        if (matrix.data.indirect || args.gemm.alpha.address != nullptr) return;
+        Tile::for_each_box(maps, !matrix.is_column_major(), MapEntry::of<Input>(matrix.data, work.entry), outer,
+                           min<int>(matrix.rows - outer, extent), work.k_begin,
+                           [](u32, const TensorMap& map, BoxPlace at) { prefetch_box(map, at); });
     }
 
     static void serve_staging(const Args& args, Shared& shared) {

@@ -19,19 +19,30 @@ struct DmmaTile {
 
     alignas(swizzle_bytes) u8 bytes[max(size(true), size(false))];
 
-    // By the copy engine, which counts in 4-byte words. `inside` of the tile's rows or columns exist. One thread calls
-    // it.
+    // By the copy engine. `inside` of the tile's rows or columns exist. One thread calls it.
     void load(const OperandMaps& maps, bool k_major, MapEntry entry, int outer, int inside, int k,
               PhaseBarrier& landed) {
+        landed.arrive_expecting(boxes_inside(k_major, inside) * (k_major ? inside : Depth) * line_bytes);
+        for_each_box(maps, k_major, entry, outer, inside, k, [&](u32 offset, const TensorMap& map, BoxPlace at) {
+            load_box(shared_address(bytes) + offset, map, at, landed);
+        });
+    }
+
+    static u32 boxes_inside(bool k_major, u32 inside) {
+        return k_major ? boxes(true) : (inside + per_line - 1) / per_line;
+    }
+
+    // Calls use(offset in the tile, map, place). The copy engine counts in 4-byte words.
+    template <class Use>
+    static void for_each_box(const OperandMaps& maps, bool k_major, MapEntry entry, int outer, int inside, int k,
+                             Use use) {
         constexpr int words = sizeof(T) / 4;
         const TensorMap& map = k_major && inside < Outer ? maps.edge : maps.whole;
-        const u32 count = k_major ? boxes(true) : static_cast<u32>(inside + per_line - 1) / per_line;
-        landed.arrive_expecting(count * (k_major ? inside : Depth) * line_bytes);
         ANYBLAS_NO_UNROLL
-        for (u32 box = 0; box < count; ++box) {
-            load_box(shared_address(bytes) + box * box_lines(k_major) * line_bytes, map,
-                     {static_cast<int>(((k_major ? k : outer) + box * per_line) * words), k_major ? outer : k, entry},
-                     landed);
+        for (u32 box = 0; box < boxes_inside(k_major, inside); ++box) {
+            use(box * box_lines(k_major) * line_bytes, map,
+                BoxPlace{static_cast<int>(((k_major ? k : outer) + box * per_line) * words), k_major ? outer : k,
+                         entry});
         }
     }
 

@@ -59,17 +59,24 @@ inline void take_over_from_earlier_kernels() {
     release_later_kernels();
 }
 
-// Calls visit(work) for each of this block's items, once the stream's earlier kernels have ended. Where a triangular
-// operand makes each round shorter than the last, every other one is dealt out backwards, which evens out the blocks'
-// totals.
-template <class Compute, int TileM, int TileN, class Visit>
-void for_each_work(const Gemm& gemm, const GemmSchedule& schedule, Visit visit) {
+struct Idle {
+    void operator()(const GemmWork&) const {}
+};
+
+// Calls visit(work) for each of this block's items once the stream's earlier kernels have ended, and meanwhile(work)
+// for the first before that. Where a triangular operand makes each round shorter than the last, every other one is
+// dealt out backwards, which evens out the blocks' totals.
+template <class Compute, int TileM, int TileN, class Visit, class Meanwhile = Idle>
+void for_each_work(const Gemm& gemm, const GemmSchedule& schedule, Visit visit, Meanwhile meanwhile = {}) {
     const bool tapers = gemm.a_fill != Fill::full || gemm.b_fill != Fill::full;
     u32 place = block_index();
     ANYBLAS_NO_UNROLL
     for (u32 first = 0; first + place < schedule.items; first += block_count()) {
         GemmWork work = locate_work(gemm, schedule, first + place, TileM, TileN);
-        if (first == 0) take_over_from_earlier_kernels();
+        if (first == 0) {
+            meanwhile(work);
+            take_over_from_earlier_kernels();
+        }
         work = unless_alpha_is_zero<Compute>(gemm, schedule, work);
         if (work.is_needed) visit(work);
         if (tapers) place = block_count() - 1 - place;

@@ -50,6 +50,22 @@ Integer computed_here(Integer value) {
     return value;
 }
 
+// From sm_90 a kernel is launched while the one before it in the stream still runs, which hides the launch. It must
+// wait before it touches global memory. The entry point does so, unless the kernel declares `waits_itself`.
+#if __CUDA_ARCH__ >= 900
+inline constexpr bool launches_overlap = true;
+inline void wait_for_earlier_kernels() { asm volatile("griddepcontrol.wait;" ::: "memory"); }
+// Lets the stream's next kernel take each multiprocessor as soon as there is room.
+inline void release_later_kernels() { asm volatile("griddepcontrol.launch_dependents;" ::: "memory"); }
+// Allowed before the wait: every write passes through L2, so what lies there cannot go stale.
+inline void prefetch_into_l2(const void* address) { asm volatile("prefetch.global.L2 [%0];" ::"l"(address)); }
+#else
+inline constexpr bool launches_overlap = false;
+inline void wait_for_earlier_kernels() {}
+inline void release_later_kernels() {}
+inline void prefetch_into_l2(const void* /*address*/) {}
+#endif
+
 // N neighbouring elements that move as one access of up to 16 bytes.
 template <class T, int N>
 struct alignas(sizeof(T) * N < 16 ? sizeof(T) * N : 16) Pack {

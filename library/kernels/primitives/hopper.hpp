@@ -44,9 +44,6 @@ void take_registers() {
     asm volatile("setmaxnreg.inc.sync.aligned.u32 %0;" ::"n"(Count));
 }
 
-// Lets the stream's next kernel take each multiprocessor as soon as this one leaves it.
-inline void release_later_kernels() { asm volatile("griddepcontrol.launch_dependents;" ::: "memory"); }
-
 inline u32 rank_in_cluster() { return __nvvm_read_ptx_sreg_cluster_ctarank(); }
 // The two halves of a barrier over the cluster. They order only what PhaseBarrier::publish has published.
 inline void arrive_in_cluster() { asm volatile("barrier.cluster.arrive.relaxed;" ::: "memory"); }
@@ -108,7 +105,6 @@ void copy_async(u32 to, const void* from, int valid_bytes = Bytes) {
 }
 inline void finish_async_copies() { asm volatile("cp.async.wait_all;" ::: "memory"); }
 
-inline void prefetch_into_l2(const void* address) { asm volatile("prefetch.global.L2 [%0];" ::"l"(address)); }
 // The whole pieces of 16 bytes in a range. One thread's call is enough.
 inline void prefetch_into_l2(const void* address, u32 bytes) {
     const u32 skipped = -reinterpret_cast<u64>(address) % 16;
@@ -154,6 +150,11 @@ inline void load_box(u32 to, const TensorMap& map, BoxPlace at, PhaseBarrier& la
         "l"(&map), "r"(at.inner), "r"(at.outer), "r"(at.entry.low), "r"(at.entry.high), "r"(landed.address()),
         "h"(blocks)
         : "memory");
+}
+
+inline void prefetch_box(const TensorMap& map, BoxPlace at) {
+    asm volatile("cp.async.bulk.prefetch.tensor.4d.L2.global [%0, {%1, %2, %3, %4}];" ::"l"(&map), "r"(at.inner),
+                 "r"(at.outer), "r"(at.entry.low), "r"(at.entry.high));
 }
 
 // Each thread that wrote or read shared memory calls this before the barrier that hands it to the copy engine.

@@ -55,15 +55,7 @@ inline void acquire_fence() { release_fence(); }
 #endif
 inline void pause() {}
 
-// From sm_90 a kernel is launched while the one before it in the stream still runs, which hides the launch. It must
-// pass this point before it touches global memory.
-inline void wait_for_earlier_kernels() {
-#if __CUDA_ARCH__ >= 900
-    asm volatile("griddepcontrol.wait;" ::: "memory");
-#endif
-}
-
-// A kernel with set-up that needs no global memory declares `waits_itself`, and makes that call on its own.
+// See wait_for_earlier_kernels in primitives/gpu.hpp.
 template <class Kernel>
 inline constexpr bool waits_itself = requires { Kernel::waits_itself; };
 

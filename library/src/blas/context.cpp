@@ -94,7 +94,7 @@ Choice Context::choose_within_limit(const Problem& problem, int index) {
                   {static_cast<u32>(std::clamp<i64>(decision.chosen.plan.blocks, 1, max_blocks)),
                    static_cast<u32>(parameter_or_one(solution, "threads")),
                    static_cast<u32>(decision.chosen.plan.shape.cluster()),
-                   static_cast<u32>(decision.chosen.plan.padded_bytes), decision.chosen.plan.starts_late}};
+                   static_cast<u32>(decision.chosen.plan.padded_bytes)}};
     } while (!dry_ && choice.kernel == nullptr);
 
     if (decisions != nullptr) {

@@ -80,7 +80,7 @@ public:
                  loaded.shared_bytes, stream, parameters, nullptr);
             return;
         }
-        LaunchAttribute attributes[] = {{LaunchAttribute::may_overlap_previous, {launch.starts_late ? 0U : 1U}},
+        LaunchAttribute attributes[] = {{LaunchAttribute::may_overlap_previous, {1}},
                                         {LaunchAttribute::cluster_size, {launch.cluster, 1, 1}}};
         const LaunchConfig config{{launch.blocks, 1, 1},
                                   {launch.threads, 1, 1},

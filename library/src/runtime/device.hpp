@@ -49,8 +49,6 @@ struct Launch {
     u32 cluster = 1;
     // On sm_90, up to most_padded_bytes: a block takes at least this much shared memory, so that fewer fit in a unit.
     u32 padded_bytes = 0;
-    // On sm_90: not launched until the kernel before it has ended, so that its blocks are dealt to the units in turn.
-    bool starts_late = false;
     static constexpr int most_padded_bytes = 116 * 1024;
 };
 // Blocks times threads must stay below 2^32 on AMD. Kernels loop over whatever work is left.

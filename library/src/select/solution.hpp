@@ -78,10 +78,9 @@ struct Plan {
     int tile_m = 1, tile_n = 1, tile_k = 1;  // of a work item
     int entries_per_block = 0;               // set by gemm_small alone, which takes SmallGemmArgs
     bool repack_a = false, repack_b = false, stages_d = false;
-    int padded_bytes = 0;      // see Launch
-    bool starts_late = false;  // likewise
-    int pieces = 0;            // that single-precision operands are cut into; see SplitArgs
-    bool in_halves = false;    // too large for scratch or for one schedule: each half is a problem of its own
+    int padded_bytes = 0;    // see Launch
+    int pieces = 0;          // that single-precision operands are cut into; see SplitArgs
+    bool in_halves = false;  // too large for scratch or for one schedule: each half is a problem of its own
 
     // For level 2 alone: the TeamShape, and the elements of y in a work item.
     int down_bits = 0, across_bits = 0, tile = 0;

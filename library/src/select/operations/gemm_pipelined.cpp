@@ -10,7 +10,7 @@ const PipelineCosts wgmma_costs{
     .copied_operand = 100, .copied_line = 4, .copying_share = 0.5, .latency = 1500, .least_step = 280, .lone_warp = 1.31,
     .epilogue = 840, .epilogue_with_c = 1400, .stored_byte = 0.039, .c_byte = 0.1, .unaligned_byte = 0.06,
     .unhidden = 0.23, .least_tile = 720, .last_epilogue = 0.33, .tree_level = 1400, .tree_byte = 0.034, .gather = 3600,
-    .gather_byte = 0.081, .per_share = 19, .start = 4600, .memory_share = 0.837, .written = 1.25, .reread = 0.22,
+    .gather_byte = 0.081, .per_share = 19, .start = 4600, .crowded_wave = 0.3, .memory_share = 0.837, .written = 1.25, .reread = 0.22,
     .short_run = 0.017, .straddling_run = 0.032, .spilled = 7.37, .math_power = 1.14, .request_power = 0.26,
     .shared_power = 0.3};
 const PipelineCosts dmma_costs{
@@ -18,7 +18,7 @@ const PipelineCosts dmma_costs{
     .copied_operand = 420, .copied_line = 6.97, .copying_share = 0.16, .latency = 1100, .least_step = 230,
     .lone_warp = 1.48, .epilogue = 480, .epilogue_with_c = 750, .stored_byte = 0.046, .c_byte = 0.027,
     .unaligned_byte = 0.078, .unhidden = 0.907, .least_tile = 630, .last_epilogue = 0.17, .tree_level = 640,
-    .tree_byte = 0.053, .gather = 2700, .gather_byte = 0.071, .per_share = 6.37, .start = 5400, .memory_share = 0.834,
+    .tree_byte = 0.053, .gather = 2700, .gather_byte = 0.071, .per_share = 6.37, .start = 5400, .crowded_wave = 0.8, .memory_share = 0.834,
     .written = 1.19, .reread = 0.12, .short_run = 0.028, .straddling_run = 0.046, .spilled = 5.69, .math_power = 0.65,
     .request_power = 0.19, .shared_power = 0.24};
 // clang-format on
@@ -80,11 +80,12 @@ public:
     Estimate estimate(i64 split) const {
         const double shares = tiling_.split_items(split), partial_bytes = tiling_.partial_bytes(kernel_.tile_n);
         const double loads = loads_with(tiling_.whole_tiles(split) + shares);
-        const double busy = tiling_.cycles(split, [&](i64 resident, i64 steps, bool is_whole) {
+        const auto one_item = [&](i64 resident, i64 steps, bool is_whole) {
             const double saving = costs_.epilogue + partial_bytes * costs_.tree_byte;
             return is_whole ? item(resident, steps, loads, epilogue_, draining_)
                             : item(resident, steps, loads, saving, saving);
-        });
+        };
+        const double busy = tiling_.cycles(split, one_item, costs_.crowded_wave);
         constexpr double cached_partial_bytes = 16e6;
         const double spilled = std::max(shares * kernel_.cluster() * partial_bytes - cached_partial_bytes, 0.0);
 
@@ -198,7 +199,6 @@ void plan_pipelined_gemm(const Problem& problem, const Machine& machine, const P
         const i64 resident = ceil_div(plan.blocks, machine.compute_units);
         if (resident < kernel.occupancy && cycles / machine.clock_mhz > least_crowded_microseconds)
             plan.padded_bytes = static_cast<int>(machine.shared_bytes_per_unit / (resident + 1)) + 1024;
-        plan.starts_late = tiling.relies_on_placement(split) && cycles / machine.clock_mhz > 10;
         plans.add(plan);
     };
 

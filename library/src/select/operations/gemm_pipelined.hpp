@@ -31,6 +31,7 @@ struct PipelineCosts {
 
     // The whole kernel.
     double start;
+    double crowded_wave;  // see Tiling::cycles
     double memory_share;                                         // of the data sheet's bandwidth
     double written, reread, short_run, straddling_run, spilled;  // in bytes of memory traffic for each byte
     double math_power, request_power, shared_power;              // the card slows down to keep within its power limit

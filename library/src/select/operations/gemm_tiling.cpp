@@ -37,25 +37,32 @@ Tiling::Tiling(const Problem& problem, const Machine& machine, const TileShape& 
     tiles = tiles_m * tiles_n * problem.batch;
 }
 
+// Where all tiles run at once, the tail is those that give some units one more than the others. Blocks would land
+// unevenly if a part of a wave were followed by more; on Hopper also in a full wave, or with three to a unit.
+bool Tiling::splits_beside_whole_tiles(i64 split) const {
+    const i64 items = tiles / units * units + tiles % units * split;
+    return tiles < slots() && (shape.persistent ? occupancy == 2 && items < slots() : items <= slots());
+}
+
 i64 Tiling::whole_tiles(i64 split) const {
-    // Where all tiles run at once, the tail is those that give some units one more than the others.
-    const i64 wave = tiles < slots() ? units : slots();
-    return split == 1 ? tiles : tiles / wave * wave;
+    if (split == 1) return tiles;
+    const i64 wave = splits_beside_whole_tiles(split) ? units : slots();
+    return tiles / wave * wave;
 }
 
 std::vector<i64> Tiling::splits() const {
     std::vector<i64> splits;
-    const i64 tail = tiles - whole_tiles(2);
-    if (tail == 0 || tapers() || !fits_one_schedule(tiles)) return splits;
+    const i64 last_wave = tiles % slots(), tail = tiles < slots() && tiles % units > 0 ? tiles % units : last_wave;
+    if (last_wave == 0 || tapers() || !fits_one_schedule(tiles)) return splits;
     splits.reserve(16);
     for (const i64 wanted :
          {i64{2}, i64{3}, i64{4}, i64{5}, i64{6}, i64{8}, i64{16}, units / tail / 2, units / tail, 2 * units / tail,
-          slots() / tail, 2 * slots() / tail, 3 * slots() / tail, 4 * slots() / tail}) {
-        if (wanted < 2 || wanted > std::min<i64>(max_split, steps / 2) || tail * wanted > 4 * slots()) continue;
+          slots() / last_wave, 2 * slots() / last_wave, 3 * slots() / last_wave, 4 * slots() / last_wave}) {
+        if (wanted < 2 || wanted > std::min<i64>(max_split, steps / 2)) continue;
         const i64 split = ceil_div(steps, ceil_div(steps, wanted));  // no share may be empty
-        // Blocks would land unevenly on the units if a part of a wave were followed by more.
-        if (tiles < slots() && tiles > units && whole_tiles(split) + split_items(split) > slots()) continue;
-        if (split_items(split) <= most_split_items && std::ranges::count(splits, split) == 0) splits.push_back(split);
+        const i64 items = split_items(split);
+        if (items > 0 && items <= std::min(4 * slots(), most_split_items) && std::ranges::count(splits, split) == 0)
+            splits.push_back(split);
     }
     return splits;
 }
@@ -64,11 +71,6 @@ std::vector<i64> Tiling::splits() const {
 bool Tiling::can_gather(i64 split) const {
     return split > 1 && shape.cluster() <= 2 && partial_bytes(shape.widest_n) >= GemmSchedule::least_gathered_bytes &&
            whole_tiles(split) % slots() + split_items(split) <= slots();
-}
-
-bool Tiling::relies_on_placement(i64 split) const {
-    const i64 items = whole_tiles(split) + split_items(split), last_wave = (items - 1) % slots() + 1;
-    return (split > 1 && whole_tiles(split) % slots() != 0) || (items > slots() && last_wave <= slots() - units);
 }
 
 Plan Tiling::plan(i64 split, Summing summing, double microseconds) const {

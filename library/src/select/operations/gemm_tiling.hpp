@@ -41,6 +41,7 @@ struct Tiling {
     Tiling(const Problem& problem, const Machine& machine, const TileShape& shape, i64 occupancy);
 
     i64 slots() const { return units * occupancy; }
+    bool splits_beside_whole_tiles(i64 split) const;
     i64 whole_tiles(i64 split) const;
     i64 split_items(i64 split) const { return (tiles - whole_tiles(split)) * split; }
     bool tapers() const { return problem.has(Problem::a_tapers | Problem::b_tapers); }
@@ -50,18 +51,20 @@ struct Tiling {
     // Those above 1 that are worth considering.
     std::vector<i64> splits() const;
     bool can_gather(i64 split) const;
-    // Whether some blocks have less to do than others, and it matters that each unit gets its share of those.
-    bool relies_on_placement(i64 split) const;
     Plan plan(i64 split, Summing summing, double microseconds) const;
 
-    // The cycles of a split's items in all, given item(resident blocks, steps, is_whole).
+    // The cycles of a split's items in all, given item(resident blocks, steps, is_whole). Persistent blocks stay where
+    // they are, so those with work in the last wave may share units while others idle: that is `crowding` of the time.
     template <class Item>
-    double cycles(i64 split, Item item) const {
+    double cycles(i64 split, Item item, double crowding = 0) const {
         if (tapers()) return soft_max(item(1, steps, true), item(occupancy, steps / 2 + 1, true) * tiles / slots());
+        const bool comes_round = whole_tiles(split) + split_items(split) > slots();
         const auto waves = [&](i64 items, i64 depth, bool is_whole) {
-            const i64 full = items / slots(), rest = items % slots();
-            return (full > 0 ? full * item(occupancy, depth, is_whole) : 0) +
-                   (rest > 0 ? item(ceil_div(rest, units), depth, is_whole) : 0);
+            const i64 full = items / slots(), rest = items % slots(), resident = ceil_div(rest, units);
+            const double crowded =
+                comes_round && resident < occupancy ? std::min(crowding * rest / (resident * units), 1.0) : 0;
+            return (full + crowded > 0 ? (full + crowded) * item(occupancy, depth, is_whole) : 0) +
+                   (rest > 0 ? (1 - crowded) * item(resident, depth, is_whole) : 0);
         };
         return waves(whole_tiles(split), steps, true) + waves(split_items(split), ceil_div(steps, split), false);
     }

@@ -17,9 +17,9 @@ struct WarpCosts {
 };
 // clang-format off
 const WarpCosts warp_costs{
-    .start = 4000, .item = 300, .prefetch = 80, .load = 6, .store = 8, .read_c = 20, .math = 1.2, .conversion = 2,
-    .fragment = 4, .k_major_fragment = 8, .reloaded = 0.02, .step_trips = 0.8, .item_trips = 1, .c_trips = 0.5,
-    .fetched = 0.7, .memory_share = 0.9, .written = 1.1, .sliver = 0.03};
+    .start = 2870, .item = 199, .prefetch = 26.9, .load = 9.03, .store = 25.3, .read_c = 65, .math = 0.392,
+    .conversion = 0.786, .fragment = 3.42, .k_major_fragment = 5.21, .reloaded = 0.0474, .step_trips = 1.12,
+    .item_trips = 1.3, .c_trips = 0.552, .fetched = 0.735, .memory_share = 0.838, .written = 1.01, .sliver = 0.00435};
 // clang-format on
 
 double cycles_of(const Tiling& tiling, const Solution& solution, const Machine& machine) {

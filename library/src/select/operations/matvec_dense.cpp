@@ -20,9 +20,9 @@ struct DenseCosts {
 };
 // clang-format off
 const DenseCosts dense_costs{
-    .start = 1, .memory_share = 0.92, .short_run = 12, .written = 1.5, .partial = 2, .item = 200, .step = 80,
-    .unaligned_step = 40, .result = 120, .added_part = 8, .line = 1, .step_trips = 0.8, .item_trips = 1,
-    .merge_trips = 2, .merged_round = 0.5, .tail = 0.1, .uneven = 0.1};
+    .start = 0.907, .memory_share = 1.05, .short_run = 17.5, .written = 0.988, .partial = 7.38, .item = 195,
+    .step = 217, .unaligned_step = 18.1, .result = 22.5, .added_part = 4.07, .line = 0.963, .step_trips = 0.652,
+    .item_trips = 1.48, .merge_trips = 1.67, .merged_round = 0.527, .tail = 0.0293, .uneven = 0.0455};
 // clang-format on
 
 class DenseModel {
