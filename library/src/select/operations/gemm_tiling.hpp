@@ -61,8 +61,8 @@ struct Tiling {
         const bool comes_round = whole_tiles(split) + split_items(split) > slots();
         const auto waves = [&](i64 items, i64 depth, bool is_whole) {
             const i64 full = items / slots(), rest = items % slots(), resident = ceil_div(rest, units);
-            const double crowded =
-                comes_round && resident < occupancy ? std::min(crowding * rest / (resident * units), 1.0) : 0;
+            const bool can_crowd = comes_round && rest > 0 && resident < occupancy;
+            const double crowded = can_crowd ? std::min(crowding * rest / (resident * units), 1.0) : 0;
             return (full + crowded > 0 ? (full + crowded) * item(occupancy, depth, is_whole) : 0) +
                    (rest > 0 ? (1 - crowded) * item(resident, depth, is_whole) : 0);
         };
