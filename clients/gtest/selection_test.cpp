@@ -165,6 +165,9 @@ TEST_F(ranking, quick_searches_agree_with_the_whole_list) {
         SCOPED_TRACE(to_string(problem));
         const std::vector<Candidate> all = ranker.candidates(problem);
         ASSERT_EQ(ranker.fastest(problem).value_or(Candidate{}).index, all.at(0).index);
+        const double peak = machine.compute_units * machine.clock_mhz * machine.rate("matrix", problem.types.input);
+        const double products = 1.0 * problem.m * problem.n * problem.k * problem.batch;
+        ASSERT_GE(all[0].plan.microseconds, is_gemm ? 0.4 * products / peak : 0) << "the model has lost some work";
         ASSERT_FALSE(ranker.fastest(problem, 0.99 * all[0].plan.microseconds));
         const Plan& named = all[random() % all.size()].plan;
         const SizeEntry entry{problem, std::string(named.solution->kernel->name), named.solution->spec.parameters,

@@ -33,14 +33,22 @@ public:
     bool is_plain_store() const { return !reads_c_ && !meets_diagonal(); }
     bool reaches(TilePlace at) const { return at.row < rows_ && at.col < cols_; }
 
-    // For a plain store: sum(i) goes `i * col_step` columns to the right of `first`.
+    // Where there is no triangle: sum(i) goes `i * col_step` columns to the right of `first`.
     template <int Count, class Sum>
-    void store_along_row(TilePlace first, int col_step, Sum sum) const {
+    void write_along_row(TilePlace first, int col_step, Sum sum) const {
         const int cols_left = first.row < rows_ ? cols_ - first.col : 0;
+        Compute scaled_c[Count] = {};
+        if (reads_c_ && cols_left > 0) {
+            // The last column is read again in place of those past the edge: with no branch, all loads overlap.
+            const Output* from = c_ + first.row + first.col * ldc_;
+            ANYBLAS_UNROLL
+            for (int i = 0; i < Count; ++i, from += i * col_step < cols_left ? col_step * ldc_ : 0)
+                scaled_c[i] = multiply_add(beta_, convert<Compute>(load(from)), {});
+        }
         Output* to = d_ + first.row + first.col * ldd_;
         ANYBLAS_UNROLL
         for (int i = 0; i < Count; ++i, to += col_step * ldd_) {
-            if (i * col_step < cols_left) store(to, convert<Output>(multiply_add(alpha_, sum(i), {})));
+            if (i * col_step < cols_left) store(to, convert<Output>(multiply_add(alpha_, sum(i), scaled_c[i])));
         }
     }
 

@@ -136,7 +136,7 @@ private:
         if (output.is_plain_store()) {
             ANYBLAS_UNROLL
             for (int run = 0; run < 2 * rows; ++run) {
-                output.template store_along_row<cols>({run / 2 * 8 + lane / 4, lane % 4 * 2 + run % 2}, 8,
+                output.template write_along_row<cols>({run / 2 * 8 + lane / 4, lane % 4 * 2 + run % 2}, 8,
                                                       [&](int j) { return sum(run / 2, j, run % 2); });
             }
             return;

@@ -128,6 +128,9 @@ public:
                 }
                 ring.full().arrive_after_copies();
             }
+            if (work.share == 0 && !(gemm.beta.get<Compute>(work.entry) == Compute{}))
+                prefetch_c<Output, TileM, warpgroup_size>(gemm, work.entry, work.row, work.col, shape_.width,
+                                                          thread_index());
         });
         if (announces) announce(queue, {.steps = -1});
         finish_async_copies();

@@ -178,14 +178,14 @@ private:
             staged[run] =
                 read_pack<Rows>(reinterpret_cast<const Compute*>(buffer + word_offset(row, col + run * col_step)));
         }
-        if (Rows == 1 && output.is_plain_store()) {
-            output.template store_along_row<runs>({corner.row + row, corner.col + col}, col_step,
+        if constexpr (Rows == 1) {
+            output.template write_along_row<runs>({corner.row + row, corner.col + col}, col_step,
                                                   [&](int run) { return staged[run].at[0]; });
-            return;
+        } else {
+            output.template write_runs<Rows, runs>(
+                [&](int run) { return TilePlace{corner.row + row, corner.col + col + run * col_step}; },
+                [&](int run, int i) { return staged[run].at[i]; });
         }
-        output.template write_runs<Rows, runs>(
-            [&](int run) { return TilePlace{corner.row + row, corner.col + col + run * col_step}; },
-            [&](int run, int i) { return staged[run].at[i]; });
     }
 
     u8* staging_;
