@@ -6,21 +6,21 @@ namespace anyblas {
 
 // clang-format off
 const PipelineCosts wgmma_costs{
-    .math = 0.907, .shared = 0.907, .contention = 0.15, .request = 0.69, .crowding = 1.06, .line = 1.39,
-    .copied_operand = 100, .copied_line = 4, .copying_share = 0.5, .latency = 1500, .least_step = 280, .lone_warp = 1.31,
-    .epilogue = 840, .epilogue_with_c = 1400, .stored_byte = 0.039, .c_byte = 0.1, .unaligned_byte = 0.06,
-    .unhidden = 0.23, .least_tile = 720, .last_epilogue = 0.33, .tree_level = 1400, .tree_byte = 0.034, .gather = 3600,
-    .gather_byte = 0.081, .per_share = 19, .start = 4600, .crowded_wave = 0.3, .memory_share = 0.837, .written = 1.25, .reread = 0.22,
-    .short_run = 0.017, .straddling_run = 0.032, .spilled = 7.37, .math_power = 1.14, .request_power = 0.26,
-    .shared_power = 0.3};
+    .math = 0.83, .shared = 1.01, .contention = 0.171, .request = 1.8, .crowding = 0.414, .line = 0.943,
+    .copied_operand = 302, .copied_line = 2.2, .copying_share = 0.277, .latency = 1660, .least_step = 352,
+    .lone_warp = 1, .epilogue = 824, .epilogue_with_c = 1180, .stored_byte = 0.0608, .c_byte = 0.087,
+    .unaligned_byte = 0.132, .unhidden = 0.74, .least_tile = 508, .last_epilogue = 0.152, .tree_level = 1050,
+    .tree_byte = 0.0604, .gather = 4150, .gather_byte = 0.12, .per_share = 29.8, .start = 4080, .crowded_wave = 0.299,
+    .memory_share = 0.888, .written = 1.05, .reread = 0.596, .short_run = 0.0139, .straddling_run = 0.0225,
+    .spilled = 7.6, .math_power = 0.542, .request_power = 0.235, .shared_power = 0.25};
 const PipelineCosts dmma_costs{
-    .math = 0.775, .shared = 0.28, .contention = 1, .request = 0.28, .crowding = 0.29, .line = 1.38,
-    .copied_operand = 420, .copied_line = 6.97, .copying_share = 0.16, .latency = 1100, .least_step = 230,
-    .lone_warp = 1.48, .epilogue = 480, .epilogue_with_c = 750, .stored_byte = 0.046, .c_byte = 0.027,
-    .unaligned_byte = 0.078, .unhidden = 0.907, .least_tile = 630, .last_epilogue = 0.17, .tree_level = 640,
-    .tree_byte = 0.053, .gather = 2700, .gather_byte = 0.071, .per_share = 6.37, .start = 5400, .crowded_wave = 0.8, .memory_share = 0.834,
-    .written = 1.19, .reread = 0.12, .short_run = 0.028, .straddling_run = 0.046, .spilled = 5.69, .math_power = 0.65,
-    .request_power = 0.19, .shared_power = 0.24};
+    .math = 0.764, .shared = 0.155, .contention = 1, .request = 0.375, .crowding = 0.285, .line = 1.84,
+    .copied_operand = 219, .copied_line = 7.41, .copying_share = 0.0937, .latency = 1850, .least_step = 477,
+    .lone_warp = 1.67, .epilogue = 1290, .epilogue_with_c = 760, .stored_byte = 0.0386, .c_byte = 0.0232,
+    .unaligned_byte = 0.225, .unhidden = 0.786, .least_tile = 713, .last_epilogue = 0.0726, .tree_level = 123,
+    .tree_byte = 0.0593, .gather = 2720, .gather_byte = 0.0749, .per_share = 2.61, .start = 3800, .crowded_wave = 1.13,
+    .memory_share = 0.889, .written = 1.25, .reread = 0.408, .short_run = 0.0298, .straddling_run = 0.0415,
+    .spilled = 11.2, .math_power = 0.323, .request_power = 0.185, .shared_power = 0.225};
 // clang-format on
 
 namespace {
