@@ -6,21 +6,21 @@ namespace anyblas {
 
 // clang-format off
 const PipelineCosts wgmma_costs{
-    .math = 0.83, .shared = 1.01, .contention = 0.171, .request = 1.8, .crowding = 0.414, .line = 0.943,
-    .copied_operand = 302, .copied_line = 2.2, .copying_share = 0.277, .latency = 1660, .least_step = 352,
-    .lone_warp = 1, .epilogue = 824, .epilogue_with_c = 1180, .stored_byte = 0.0608, .c_byte = 0.087,
-    .unaligned_byte = 0.132, .unhidden = 0.74, .least_tile = 508, .last_epilogue = 0.152, .tree_level = 1050,
-    .tree_byte = 0.0604, .gather = 4150, .gather_byte = 0.12, .per_share = 29.8, .start = 4080, .crowded_wave = 0.299,
-    .memory_share = 0.888, .written = 1.05, .reread = 0.596, .short_run = 0.0139, .straddling_run = 0.0225,
-    .spilled = 7.6, .math_power = 0.542, .request_power = 0.235, .shared_power = 0.25};
+    .math = 0.947, .shared = 1.29, .contention = 0.124, .request = 1.96, .crowding = 0.255, .line = 0.827,
+    .copied_operand = 367, .copied_line = 1.48, .copying_share = 0.274, .latency = 1680, .least_step = 345,
+    .lone_warp = 1, .epilogue = 996, .epilogue_with_c = 1100, .stored_byte = 0.0485, .c_byte = 0.105,
+    .unaligned_byte = 0.101, .unhidden = 0.465, .least_tile = 607, .last_epilogue = 0.198, .tree_level = 814,
+    .tree_byte = 0.0641, .gather = 3950, .gather_byte = 0.128, .per_share = 31.3, .start = 4090, .crowded_wave = 0.335,
+    .memory_share = 0.887, .written = 1.16, .reread = 0.641, .short_run = 0.0119, .straddling_run = 0.0179,
+    .spilled = 10.6, .math_power = 0.301, .request_power = 0.204, .shared_power = 0.193};
 const PipelineCosts dmma_costs{
-    .math = 0.764, .shared = 0.155, .contention = 1, .request = 0.375, .crowding = 0.285, .line = 1.84,
-    .copied_operand = 219, .copied_line = 7.41, .copying_share = 0.0937, .latency = 1850, .least_step = 477,
-    .lone_warp = 1.67, .epilogue = 1290, .epilogue_with_c = 760, .stored_byte = 0.0386, .c_byte = 0.0232,
-    .unaligned_byte = 0.225, .unhidden = 0.786, .least_tile = 713, .last_epilogue = 0.0726, .tree_level = 123,
-    .tree_byte = 0.0593, .gather = 2720, .gather_byte = 0.0749, .per_share = 2.61, .start = 3800, .crowded_wave = 1.13,
-    .memory_share = 0.889, .written = 1.25, .reread = 0.408, .short_run = 0.0298, .straddling_run = 0.0415,
-    .spilled = 11.2, .math_power = 0.323, .request_power = 0.185, .shared_power = 0.225};
+    .math = 0.77, .shared = 0.176, .contention = 1, .request = 0.429, .crowding = 0.279, .line = 1.81,
+    .copied_operand = 248, .copied_line = 7.02, .copying_share = 0.12, .latency = 1500, .least_step = 317,
+    .lone_warp = 1.84, .epilogue = 1350, .epilogue_with_c = 657, .stored_byte = 0.0377, .c_byte = 0.0232,
+    .unaligned_byte = 0.218, .unhidden = 0.846, .least_tile = 728, .last_epilogue = 0.0458, .tree_level = 101,
+    .tree_byte = 0.0594, .gather = 2370, .gather_byte = 0.0737, .per_share = 2.49, .start = 3800, .crowded_wave = 1.06,
+    .memory_share = 0.905, .written = 1.47, .reread = 0.465, .short_run = 0.0257, .straddling_run = 0.0394,
+    .spilled = 11.4, .math_power = 0.273, .request_power = 0.181, .shared_power = 0.22};
 // clang-format on
 
 namespace {
