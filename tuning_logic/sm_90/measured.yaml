@@ -1,7 +1,7 @@
 # Written by anyblas-tune.
 format: 1
 targets: [sm_90]
-origin: {kind: measured, device: NVIDIA H100 80GB HBM3, date: 2026-12-25}
+origin: {kind: measured, device: NVIDIA H100 80GB HBM3, date: 2026-12-26}
 solutions:
   asum_ddd_256_4_4: {kernel: asum, types: ddd, layouts: any, threads: 256, accesses: 4, blocks_per_unit: 4}
   asum_sss_256_4_4: {kernel: asum, types: sss, layouts: any, threads: 256, accesses: 4, blocks_per_unit: 4}
@@ -9,6 +9,50 @@ solutions:
   dot_sss_256_2_4: {kernel: dot, types: sss, layouts: any, threads: 256, accesses: 2, blocks_per_unit: 4}
   extreme_dld_256_4_4: {kernel: extreme, types: dld, layouts: any, threads: 256, accesses: 4, blocks_per_unit: 4}
   extreme_sls_256_4_4: {kernel: extreme, types: sls, layouts: any, threads: 256, accesses: 4, blocks_per_unit: 4}
+  gemm_dmma_ccc_128_64_16_32_32_4_384_0_1: {kernel: gemm_dmma, types: ccc, layouts: any, tile_m: 128, tile_n: 64, tile_k: 16, warp_m: 32, warp_n: 32, stages: 4, threads: 384, staged: 0, blocks_per_unit: 1}
+  gemm_dmma_ccc_32_32_16_16_16_4_256_0_3: {kernel: gemm_dmma, types: ccc, layouts: any, tile_m: 32, tile_n: 32, tile_k: 16, warp_m: 16, warp_n: 16, stages: 4, threads: 256, staged: 0, blocks_per_unit: 3}
+  gemm_dmma_ccc_64_32_16_16_32_4_256_0_2: {kernel: gemm_dmma, types: ccc, layouts: any, tile_m: 64, tile_n: 32, tile_k: 16, warp_m: 16, warp_n: 32, stages: 4, threads: 256, staged: 0, blocks_per_unit: 2}
+  gemm_dmma_ddd_128_128_16_64_32_3_384_1_1: {kernel: gemm_dmma, types: ddd, layouts: any, tile_m: 128, tile_n: 128, tile_k: 16, warp_m: 64, warp_n: 32, stages: 3, threads: 384, staged: 1, blocks_per_unit: 1}
+  gemm_dmma_ddd_128_128_32_64_32_3_384_0_1: {kernel: gemm_dmma, types: ddd, layouts: any, tile_m: 128, tile_n: 128, tile_k: 32, warp_m: 64, warp_n: 32, stages: 3, threads: 384, staged: 0, blocks_per_unit: 1}
+  gemm_dmma_ddd_128_64_32_32_32_3_384_1_1: {kernel: gemm_dmma, types: ddd, layouts: any, tile_m: 128, tile_n: 64, tile_k: 32, warp_m: 32, warp_n: 32, stages: 3, threads: 384, staged: 1, blocks_per_unit: 1}
+  gemm_dmma_ddd_128_64_32_32_32_4_384_0_1: {kernel: gemm_dmma, types: ddd, layouts: any, tile_m: 128, tile_n: 64, tile_k: 32, warp_m: 32, warp_n: 32, stages: 4, threads: 384, staged: 0, blocks_per_unit: 1}
+  gemm_dmma_ddd_128_96_16_32_48_4_384_1_1: {kernel: gemm_dmma, types: ddd, layouts: any, tile_m: 128, tile_n: 96, tile_k: 16, warp_m: 32, warp_n: 48, stages: 4, threads: 384, staged: 1, blocks_per_unit: 1}
+  gemm_dmma_ddd_32_32_32_16_16_4_256_0_3: {kernel: gemm_dmma, types: ddd, layouts: any, tile_m: 32, tile_n: 32, tile_k: 32, warp_m: 16, warp_n: 16, stages: 4, threads: 256, staged: 0, blocks_per_unit: 3}
+  gemm_dmma_ddd_64_16_16_16_16_7_256_0_3: {kernel: gemm_dmma, types: ddd, layouts: any, tile_m: 64, tile_n: 16, tile_k: 16, warp_m: 16, warp_n: 16, stages: 7, threads: 256, staged: 0, blocks_per_unit: 3}
+  gemm_dmma_ddd_64_32_32_32_16_4_256_0_2: {kernel: gemm_dmma, types: ddd, layouts: any, tile_m: 64, tile_n: 32, tile_k: 32, warp_m: 32, warp_n: 16, stages: 4, threads: 256, staged: 0, blocks_per_unit: 2}
+  gemm_dmma_ddd_64_64_16_32_32_6_256_0_2: {kernel: gemm_dmma, types: ddd, layouts: any, tile_m: 64, tile_n: 64, tile_k: 16, warp_m: 32, warp_n: 32, stages: 6, threads: 256, staged: 0, blocks_per_unit: 2}
+  gemm_dmma_sss_128_128_32_64_32_5_384_0_1: {kernel: gemm_dmma, types: sss, layouts: any, tile_m: 128, tile_n: 128, tile_k: 32, warp_m: 64, warp_n: 32, stages: 5, threads: 384, staged: 0, blocks_per_unit: 1}
+  gemm_dmma_sss_128_64_32_32_32_6_384_0_1: {kernel: gemm_dmma, types: sss, layouts: any, tile_m: 128, tile_n: 64, tile_k: 32, warp_m: 32, warp_n: 32, stages: 6, threads: 384, staged: 0, blocks_per_unit: 1}
+  gemm_dmma_sss_32_32_32_16_16_4_256_0_3: {kernel: gemm_dmma, types: sss, layouts: any, tile_m: 32, tile_n: 32, tile_k: 32, warp_m: 16, warp_n: 16, stages: 4, threads: 256, staged: 0, blocks_per_unit: 3}
+  gemm_dmma_sss_64_16_32_16_16_6_256_0_3: {kernel: gemm_dmma, types: sss, layouts: any, tile_m: 64, tile_n: 16, tile_k: 32, warp_m: 16, warp_n: 16, stages: 6, threads: 256, staged: 0, blocks_per_unit: 3}
+  gemm_dmma_sss_64_32_32_32_16_4_256_0_2: {kernel: gemm_dmma, types: sss, layouts: any, tile_m: 64, tile_n: 32, tile_k: 32, warp_m: 32, warp_n: 16, stages: 4, threads: 256, staged: 0, blocks_per_unit: 2}
+  gemm_dmma_sss_64_64_32_32_32_6_256_0_2: {kernel: gemm_dmma, types: sss, layouts: any, tile_m: 64, tile_n: 64, tile_k: 32, warp_m: 32, warp_n: 32, stages: 6, threads: 256, staged: 0, blocks_per_unit: 2}
+  gemm_dmma_zzz_128_48_16_16_48_5_384_0_1: {kernel: gemm_dmma, types: zzz, layouts: any, tile_m: 128, tile_n: 48, tile_k: 16, warp_m: 16, warp_n: 48, stages: 5, threads: 384, staged: 0, blocks_per_unit: 1}
+  gemm_dmma_zzz_128_64_16_32_32_4_384_0_1: {kernel: gemm_dmma, types: zzz, layouts: any, tile_m: 128, tile_n: 64, tile_k: 16, warp_m: 32, warp_n: 32, stages: 4, threads: 384, staged: 0, blocks_per_unit: 1}
+  gemm_dmma_zzz_32_32_16_16_16_4_256_0_3: {kernel: gemm_dmma, types: zzz, layouts: any, tile_m: 32, tile_n: 32, tile_k: 16, warp_m: 16, warp_n: 16, stages: 4, threads: 256, staged: 0, blocks_per_unit: 3}
+  gemm_dmma_zzz_32_64_16_16_32_4_256_0_2: {kernel: gemm_dmma, types: zzz, layouts: any, tile_m: 32, tile_n: 64, tile_k: 16, warp_m: 16, warp_n: 32, stages: 4, threads: 256, staged: 0, blocks_per_unit: 2}
+  gemm_dmma_zzz_32_96_16_16_48_3_256_0_2: {kernel: gemm_dmma, types: zzz, layouts: any, tile_m: 32, tile_n: 96, tile_k: 16, warp_m: 16, warp_n: 48, stages: 3, threads: 256, staged: 0, blocks_per_unit: 2}
+  gemm_dmma_zzz_64_32_16_16_32_4_256_0_2: {kernel: gemm_dmma, types: zzz, layouts: any, tile_m: 64, tile_n: 32, tile_k: 16, warp_m: 16, warp_n: 32, stages: 4, threads: 256, staged: 0, blocks_per_unit: 2}
+  gemm_dmma_zzz_64_96_16_16_48_5_384_0_1: {kernel: gemm_dmma, types: zzz, layouts: any, tile_m: 64, tile_n: 96, tile_k: 16, warp_m: 16, warp_n: 48, stages: 5, threads: 384, staged: 0, blocks_per_unit: 1}
+  gemm_small_hhs_4_4_20_128_1: {kernel: gemm_small, types: hhs, layouts: any, thread_m: 4, thread_n: 4, shared_kib: 20, threads: 128, blocks_per_unit: 1}
+  gemm_vector_ccc_16_16_16_2_2_64_4_1: {kernel: gemm_vector, types: ccc, layouts: any, tile_m: 16, tile_n: 16, tile_k: 16, thread_m: 2, thread_n: 2, threads: 64, unroll: 4, blocks_per_unit: 1}
+  gemm_vector_ddd_16_16_16_2_2_64_4_1: {kernel: gemm_vector, types: ddd, layouts: any, tile_m: 16, tile_n: 16, tile_k: 16, thread_m: 2, thread_n: 2, threads: 64, unroll: 4, blocks_per_unit: 1}
+  gemm_vector_hhs_64_8_32_2_2_128_4_1: {kernel: gemm_vector, types: hhs, layouts: any, tile_m: 64, tile_n: 8, tile_k: 32, thread_m: 2, thread_n: 2, threads: 128, unroll: 4, blocks_per_unit: 1}
+  gemm_vector_qii_64_64_16_4_4_256_4_1: {kernel: gemm_vector, types: qii, layouts: any, tile_m: 64, tile_n: 64, tile_k: 16, thread_m: 4, thread_n: 4, threads: 256, unroll: 4, blocks_per_unit: 1}
+  gemm_vector_sss_64_8_32_2_2_128_4_1: {kernel: gemm_vector, types: sss, layouts: any, tile_m: 64, tile_n: 8, tile_k: 32, thread_m: 2, thread_n: 2, threads: 128, unroll: 4, blocks_per_unit: 1}
+  gemm_vector_zzz_16_16_16_2_2_64_4_1: {kernel: gemm_vector, types: zzz, layouts: any, tile_m: 16, tile_n: 16, tile_k: 16, thread_m: 2, thread_n: 2, threads: 64, unroll: 4, blocks_per_unit: 1}
+  gemm_warp_ddd_16_16_16_128_0_7: {kernel: gemm_warp, types: ddd, layouts: any, tile_m: 16, tile_n: 16, tile_k: 16, threads: 128, prefetches: 0, blocks_per_unit: 7}
+  gemm_warp_ddd_16_8_16_128_0_8: {kernel: gemm_warp, types: ddd, layouts: any, tile_m: 16, tile_n: 8, tile_k: 16, threads: 128, prefetches: 0, blocks_per_unit: 8}
+  gemm_warp_sss_16_16_16_128_1_8: {kernel: gemm_warp, types: sss, layouts: any, tile_m: 16, tile_n: 16, tile_k: 16, threads: 128, prefetches: 1, blocks_per_unit: 8}
+  gemm_wgmma_hhs_128_160_96_64_192_16_384_1_0_1: {kernel: gemm_wgmma, types: hhs, layouts: any, tile_m: 128, tile_n: 160, least_n: 96, tile_k: 64, ring_kib: 192, staging_kib: 16, threads: 384, ping_pong: 1, threads_copy: 0, blocks_per_unit: 1}
+  gemm_wgmma_hhs_128_256_64_64_192_16_384_0_0_1: {kernel: gemm_wgmma, types: hhs, layouts: any, tile_m: 128, tile_n: 256, least_n: 64, tile_k: 64, ring_kib: 192, staging_kib: 16, threads: 384, ping_pong: 0, threads_copy: 0, blocks_per_unit: 1}
+  gemm_wgmma_hhs_192_192_128_64_200_8_512_0_0_1: {kernel: gemm_wgmma, types: hhs, layouts: any, tile_m: 192, tile_n: 192, least_n: 128, tile_k: 64, ring_kib: 200, staging_kib: 8, threads: 512, ping_pong: 0, threads_copy: 0, blocks_per_unit: 1}
+  gemm_wgmma_hhs_64_160_16_64_208_16_256_0_0_1: {kernel: gemm_wgmma, types: hhs, layouts: any, tile_m: 64, tile_n: 160, least_n: 16, tile_k: 64, ring_kib: 208, staging_kib: 16, threads: 256, ping_pong: 0, threads_copy: 0, blocks_per_unit: 1}
+  gemm_wgmma_hhs_64_32_16_128_96_16_256_0_0_2: {kernel: gemm_wgmma, types: hhs, layouts: any, tile_m: 64, tile_n: 32, least_n: 16, tile_k: 128, ring_kib: 96, staging_kib: 16, threads: 256, ping_pong: 0, threads_copy: 0, blocks_per_unit: 2}
+  gemm_wgmma_hhs_64_64_16_64_96_16_256_0_0_2: {kernel: gemm_wgmma, types: hhs, layouts: any, tile_m: 64, tile_n: 64, least_n: 16, tile_k: 64, ring_kib: 96, staging_kib: 16, threads: 256, ping_pong: 0, threads_copy: 0, blocks_per_unit: 2}
+  gemm_wgmma_qii_TN_128_128_96_128_192_16_384_1_0_1: {kernel: gemm_wgmma, types: qii, layouts: TN, tile_m: 128, tile_n: 128, least_n: 96, tile_k: 128, ring_kib: 192, staging_kib: 16, threads: 384, ping_pong: 1, threads_copy: 0, blocks_per_unit: 1}
+  gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_0_1: {kernel: gemm_wgmma, types: qii, layouts: TN, tile_m: 128, tile_n: 256, least_n: 64, tile_k: 128, ring_kib: 192, staging_kib: 16, threads: 384, ping_pong: 0, threads_copy: 0, blocks_per_unit: 1}
+  gemm_wgmma_qii_TN_64_64_16_128_96_16_256_0_0_2: {kernel: gemm_wgmma, types: qii, layouts: TN, tile_m: 64, tile_n: 64, least_n: 16, tile_k: 128, ring_kib: 96, staging_kib: 16, threads: 256, ping_pong: 0, threads_copy: 0, blocks_per_unit: 2}
   map_ddd_axpy_256_2_4: {kernel: map, types: ddd, layouts: axpy, threads: 256, accesses: 2, blocks_per_unit: 4}
   map_ddd_copy_256_4_4: {kernel: map, types: ddd, layouts: copy, threads: 256, accesses: 4, blocks_per_unit: 4}
   map_ddd_scale_256_4_4: {kernel: map, types: ddd, layouts: scale, threads: 256, accesses: 4, blocks_per_unit: 4}
@@ -19,6 +63,15 @@ solutions:
   matrix_map_flat_sss_256_1: {kernel: matrix_map_flat, types: sss, layouts: any, threads: 256, blocks_per_unit: 1}
   matrix_map_tiled_ddd_32_128_6: {kernel: matrix_map_tiled, types: ddd, layouts: any, tile: 32, threads: 128, blocks_per_unit: 6}
   matrix_map_tiled_sss_64_256_3: {kernel: matrix_map_tiled, types: sss, layouts: any, tile: 64, threads: 256, blocks_per_unit: 3}
+  matvec_ddd_N_256_2: {kernel: matvec, types: ddd, layouts: N, threads: 256, blocks_per_unit: 2}
+  matvec_dense_ddd_N_4_256_4: {kernel: matvec_dense, types: ddd, layouts: N, columns: 4, threads: 256, blocks_per_unit: 4}
+  matvec_dense_ddd_T_4_256_4: {kernel: matvec_dense, types: ddd, layouts: T, columns: 4, threads: 256, blocks_per_unit: 4}
+  matvec_dense_sss_N_4_256_4: {kernel: matvec_dense, types: sss, layouts: N, columns: 4, threads: 256, blocks_per_unit: 4}
+  matvec_dense_sss_T_4_256_4: {kernel: matvec_dense, types: sss, layouts: T, columns: 4, threads: 256, blocks_per_unit: 4}
+  matvec_sss_N_256_2: {kernel: matvec, types: sss, layouts: N, threads: 256, blocks_per_unit: 2}
+  matvec_sss_S_256_2: {kernel: matvec, types: sss, layouts: S, threads: 256, blocks_per_unit: 2}
+  matvec_symmetric_ddd_S_256_2: {kernel: matvec_symmetric, types: ddd, layouts: S, threads: 256, blocks_per_unit: 2}
+  matvec_symmetric_sss_S_256_2: {kernel: matvec_symmetric, types: sss, layouts: S, threads: 256, blocks_per_unit: 2}
   nrm2_ddd_256_4_4: {kernel: nrm2, types: ddd, layouts: any, threads: 256, accesses: 4, blocks_per_unit: 4}
   nrm2_sss_256_4_4: {kernel: nrm2, types: sss, layouts: any, threads: 256, accesses: 4, blocks_per_unit: 4}
   solve_ddd_256_1: {kernel: solve, types: ddd, layouts: any, threads: 256, blocks_per_unit: 1}
@@ -77,6 +130,577 @@ sizes:
   - {types: dld, n: 1874048, solution: extreme_dld_256_4_4, split: 264}
   - {types: dld, n: 5153632, solution: extreme_dld_256_4_4, split: 528}
   - {types: dld, n: 14172488, solution: extreme_dld_256_4_4, split: 528}
+  - {types: hhs, layout: NN, m: 512, n: 512, k: 512, batch: 64, solution: gemm_wgmma_hhs_128_160_96_64_192_16_384_1_0_1, gflops: 408143}
+  - {types: hhs, layout: NN, m: 256, n: 256, k: 256, batch: 256, solution: gemm_wgmma_hhs_128_256_64_64_192_16_384_0_0_1, gflops: 228615}
+  - {types: hhs, layout: NN, m: 128, n: 128, k: 128, batch: 1024, solution: gemm_wgmma_hhs_128_160_96_64_192_16_384_1_0_1, gflops: 116703}
+  - {types: hhs, layout: NN, m: 64, n: 64, k: 64, batch: 4096, solution: gemm_wgmma_hhs_64_64_16_64_96_16_256_0_0_2, gflops: 58826}
+  - {types: hhs, layout: NN, m: 32, n: 32, k: 32, batch: 16384, traits: [a_straddles, b_straddles], solution: gemm_wgmma_hhs_64_64_16_64_96_16_256_0_0_2, gflops: 21830}
+  - {types: hhs, layout: NN, m: 16, n: 16, k: 16, batch: 65536, traits: [a_straddles, b_straddles], solution: gemm_small_hhs_4_4_20_128_1, gflops: 7185}
+  - {types: hhs, layout: NT, m: 64, n: 64, k: 64, solution: gemm_vector_hhs_64_8_32_2_2_128_4_1, gflops: 138}
+  - {types: hhs, layout: NT, m: 128, n: 128, k: 128, solution: gemm_vector_hhs_64_8_32_2_2_128_4_1, gflops: 976}
+  - {types: hhs, layout: NT, m: 256, n: 256, k: 256, solution: gemm_wgmma_hhs_128_256_64_64_192_16_384_0_0_1, gflops: 7099}
+  - {types: hhs, layout: NT, m: 512, n: 512, k: 512, solution: gemm_wgmma_hhs_128_256_64_64_192_16_384_0_0_1, gflops: 54673}
+  - {types: hhs, layout: NT, m: 1024, n: 1024, k: 64, traits: [reads_c], solution: gemm_wgmma_hhs_64_64_16_64_96_16_256_0_0_2, gflops: 28279}
+  - {types: hhs, layout: NT, m: 1024, n: 1024, k: 256, traits: [reads_c], solution: gemm_wgmma_hhs_64_64_16_64_96_16_256_0_0_2, gflops: 101373}
+  - {types: hhs, layout: NT, m: 1024, n: 1024, k: 1024, solution: gemm_wgmma_hhs_128_256_64_64_192_16_384_0_0_1, gflops: 286985}
+  - {types: hhs, layout: NT, m: 2048, n: 2048, k: 64, traits: [reads_c], solution: gemm_wgmma_hhs_128_160_96_64_192_16_384_1_0_1, gflops: 56181}
+  - {types: hhs, layout: NT, m: 2048, n: 2048, k: 256, traits: [reads_c], solution: gemm_wgmma_hhs_192_192_128_64_200_8_512_0_0_1, gflops: 204773}
+  - {types: hhs, layout: NT, m: 2048, n: 2048, k: 1024, traits: [reads_c], solution: gemm_wgmma_hhs_128_256_64_64_192_16_384_0_0_1, gflops: 495126}
+  - {types: hhs, layout: NT, m: 2048, n: 2048, k: 2048, solution: gemm_wgmma_hhs_128_256_64_64_192_16_384_0_0_1, gflops: 670360}
+  - {types: hhs, layout: NT, m: 4096, n: 4096, k: 64, traits: [reads_c], solution: gemm_wgmma_hhs_128_160_96_64_192_16_384_1_0_1, gflops: 76602}
+  - {types: hhs, layout: NT, m: 4096, n: 4096, k: 256, traits: [reads_c], solution: gemm_wgmma_hhs_128_160_96_64_192_16_384_1_0_1, gflops: 280102}
+  - {types: hhs, layout: NT, m: 4096, n: 4096, k: 1024, traits: [reads_c], solution: gemm_wgmma_hhs_128_256_64_64_192_16_384_0_0_1, gflops: 519928}
+  - {types: hhs, layout: NT, m: 4096, n: 4096, k: 4096, solution: gemm_wgmma_hhs_128_256_64_64_192_16_384_0_0_1, split: 3, gflops: 646097}
+  - {types: hhs, layout: NT, m: 8192, n: 8192, k: 64, traits: [reads_c], solution: gemm_wgmma_hhs_64_64_16_64_96_16_256_0_0_2, gflops: 83954}
+  - {types: hhs, layout: NT, m: 8192, n: 8192, k: 256, traits: [reads_c], solution: gemm_wgmma_hhs_128_256_64_64_192_16_384_0_0_1, gflops: 283749}
+  - {types: hhs, layout: NT, m: 8192, n: 8192, k: 1024, traits: [reads_c], solution: gemm_wgmma_hhs_192_192_128_64_200_8_512_0_0_1, split: 4, gflops: 524375}
+  - {types: hhs, layout: NT, m: 8192, n: 8192, k: 8192, solution: gemm_wgmma_hhs_192_192_128_64_200_8_512_0_0_1, split: 16, gflops: 709304}
+  - {types: hhs, layout: TN, m: 16, n: 16, k: 8192, solution: gemm_wgmma_hhs_64_160_16_64_208_16_256_0_0_1, split: 16, gflops: 734}
+  - {types: hhs, layout: TN, m: 16, n: 16, k: 65536, solution: gemm_wgmma_hhs_64_160_16_64_208_16_256_0_0_1, split: 128, gflops: 4835}
+  - {types: hhs, layout: TN, m: 16, n: 16, k: 524288, solution: gemm_wgmma_hhs_64_160_16_64_208_16_256_0_0_1, split: 131, gflops: 15378}
+  - {types: hhs, layout: TN, m: 32, n: 32, k: 8192, solution: gemm_wgmma_hhs_64_160_16_64_208_16_256_0_0_1, split: 32, gflops: 3143}
+  - {types: hhs, layout: TN, m: 32, n: 32, k: 65536, solution: gemm_wgmma_hhs_64_160_16_64_208_16_256_0_0_1, split: 128, gflops: 17025}
+  - {types: hhs, layout: TN, m: 32, n: 32, k: 524288, solution: gemm_wgmma_hhs_64_160_16_64_208_16_256_0_0_1, split: 66, gflops: 38055}
+  - {types: hhs, layout: TN, m: 64, n: 64, k: 64, solution: gemm_vector_hhs_64_8_32_2_2_128_4_1, gflops: 142}
+  - {types: hhs, layout: TN, m: 64, n: 64, k: 8192, solution: gemm_wgmma_hhs_64_160_16_64_208_16_256_0_0_1, split: 32, gflops: 11299}
+  - {types: hhs, layout: TN, m: 64, n: 64, k: 65536, solution: gemm_wgmma_hhs_64_160_16_64_208_16_256_0_0_1, split: 64, gflops: 52278}
+  - {types: hhs, layout: TN, m: 64, n: 64, k: 524288, solution: gemm_wgmma_hhs_64_160_16_64_208_16_256_0_0_1, split: 66, gflops: 87594}
+  - {types: hhs, layout: TN, m: 96, n: 96, k: 96, traits: [a_straddles, b_straddles], solution: gemm_vector_hhs_64_8_32_2_2_128_4_1, gflops: 458}
+  - {types: hhs, layout: TN, m: 128, n: 128, k: 128, solution: gemm_vector_hhs_64_8_32_2_2_128_4_1, gflops: 974}
+  - {types: hhs, layout: TN, m: 128, n: 128, k: 8192, solution: gemm_wgmma_hhs_64_160_16_64_208_16_256_0_0_1, split: 22, gflops: 40835}
+  - {types: hhs, layout: TN, m: 128, n: 128, k: 65536, solution: gemm_wgmma_hhs_64_160_16_64_208_16_256_0_0_1, split: 32, gflops: 127824}
+  - {types: hhs, layout: TN, m: 192, n: 192, k: 192, solution: gemm_wgmma_hhs_128_256_64_64_192_16_384_0_0_1, gflops: 3078}
+  - {types: hhs, layout: TN, m: 256, n: 256, k: 256, solution: gemm_wgmma_hhs_128_256_64_64_192_16_384_0_0_1, gflops: 7305}
+  - {types: hhs, layout: TN, m: 256, n: 256, k: 8192, solution: gemm_wgmma_hhs_64_160_16_64_208_16_256_0_0_1, split: 8, gflops: 117099}
+  - {types: hhs, layout: TN, m: 256, n: 256, k: 65536, solution: gemm_wgmma_hhs_64_160_16_64_208_16_256_0_0_1, split: 16, gflops: 273309}
+  - {types: hhs, layout: TN, m: 384, n: 384, k: 384, solution: gemm_wgmma_hhs_64_32_16_128_96_16_256_0_0_2, gflops: 24670}
+  - {types: hhs, layout: TN, m: 512, n: 512, k: 512, solution: gemm_wgmma_hhs_64_32_16_128_96_16_256_0_0_2, gflops: 56849}
+  - {types: hhs, layout: TN, m: 512, n: 512, k: 8192, solution: gemm_wgmma_hhs_64_160_16_64_208_16_256_0_0_1, split: 4, gflops: 282826}
+  - {types: hhs, layout: TN, m: 512, n: 512, k: 65536, solution: gemm_wgmma_hhs_128_256_64_64_192_16_384_0_0_1, split: 11, gflops: 483334}
+  - {types: hhs, layout: TN, m: 648, n: 648, k: 648, traits: [a_straddles, b_straddles], solution: gemm_wgmma_hhs_64_160_16_64_208_16_256_0_0_1, gflops: 102504}
+  - {types: hhs, layout: TN, m: 768, n: 768, k: 768, solution: gemm_wgmma_hhs_64_160_16_64_208_16_256_0_0_1, gflops: 158168}
+  - {types: hhs, layout: TN, m: 1024, n: 8, k: 1024, solution: gemm_wgmma_hhs_64_32_16_128_96_16_256_0_0_2, gflops: 3497}
+  - {types: hhs, layout: TN, m: 1024, n: 8, k: 4096, solution: gemm_wgmma_hhs_64_32_16_128_96_16_256_0_0_2, split: 5, gflops: 9435}
+  - {types: hhs, layout: TN, m: 1024, n: 8, k: 16384, solution: gemm_wgmma_hhs_64_32_16_128_96_16_256_0_0_2, split: 6, gflops: 16831}
+  - {types: hhs, layout: TN, m: 1024, n: 16, k: 1024, solution: gemm_wgmma_hhs_64_32_16_128_96_16_256_0_0_2, gflops: 7024}
+  - {types: hhs, layout: TN, m: 1024, n: 16, k: 4096, solution: gemm_wgmma_hhs_64_32_16_128_96_16_256_0_0_2, split: 5, gflops: 18793}
+  - {types: hhs, layout: TN, m: 1024, n: 16, k: 16384, solution: gemm_wgmma_hhs_64_64_16_64_96_16_256_0_0_2, split: 6, gflops: 33396}
+  - {types: hhs, layout: TN, m: 1024, n: 32, k: 1024, solution: gemm_wgmma_hhs_64_32_16_128_96_16_256_0_0_2, gflops: 14005}
+  - {types: hhs, layout: TN, m: 1024, n: 32, k: 4096, solution: gemm_wgmma_hhs_64_32_16_128_96_16_256_0_0_2, split: 4, gflops: 36465}
+  - {types: hhs, layout: TN, m: 1024, n: 32, k: 16384, solution: gemm_wgmma_hhs_64_32_16_128_96_16_256_0_0_2, split: 6, gflops: 65989}
+  - {types: hhs, layout: TN, m: 1024, n: 64, k: 1024, solution: gemm_wgmma_hhs_64_32_16_128_96_16_256_0_0_2, gflops: 27058}
+  - {types: hhs, layout: TN, m: 1024, n: 64, k: 4096, solution: gemm_wgmma_hhs_64_32_16_128_96_16_256_0_0_2, split: 4, gflops: 69772}
+  - {types: hhs, layout: TN, m: 1024, n: 64, k: 16384, solution: gemm_wgmma_hhs_64_32_16_128_96_16_256_0_0_2, split: 6, gflops: 121938}
+  - {types: hhs, layout: TN, m: 1024, n: 128, k: 1024, solution: gemm_wgmma_hhs_64_32_16_128_96_16_256_0_0_2, gflops: 51582}
+  - {types: hhs, layout: TN, m: 1024, n: 128, k: 4096, solution: gemm_wgmma_hhs_64_32_16_128_96_16_256_0_0_2, split: 4, gflops: 122933}
+  - {types: hhs, layout: TN, m: 1024, n: 128, k: 16384, solution: gemm_wgmma_hhs_64_160_16_64_208_16_256_0_0_1, split: 4, gflops: 223672}
+  - {types: hhs, layout: TN, m: 1024, n: 256, k: 1024, solution: gemm_wgmma_hhs_64_32_16_128_96_16_256_0_0_2, gflops: 107208}
+  - {types: hhs, layout: TN, m: 1024, n: 256, k: 4096, solution: gemm_wgmma_hhs_64_160_16_64_208_16_256_0_0_1, split: 2, gflops: 197013}
+  - {types: hhs, layout: TN, m: 1024, n: 256, k: 16384, solution: gemm_wgmma_hhs_64_160_16_64_208_16_256_0_0_1, split: 4, gflops: 350224}
+  - {types: hhs, layout: TN, m: 1024, n: 512, k: 1024, solution: gemm_wgmma_hhs_64_160_16_64_208_16_256_0_0_1, gflops: 176502}
+  - {types: hhs, layout: TN, m: 1024, n: 512, k: 4096, solution: gemm_wgmma_hhs_128_256_64_64_192_16_384_0_0_1, split: 2, gflops: 309446}
+  - {types: hhs, layout: TN, m: 1024, n: 512, k: 16384, solution: gemm_wgmma_hhs_128_256_64_64_192_16_384_0_0_1, split: 4, gflops: 500896}
+  - {types: hhs, layout: TN, m: 1024, n: 1024, k: 64, solution: gemm_wgmma_hhs_64_64_16_64_96_16_256_0_0_2, gflops: 27449}
+  - {types: hhs, layout: TN, m: 1024, n: 1024, k: 256, solution: gemm_wgmma_hhs_128_256_64_64_192_16_384_0_0_1, gflops: 113475}
+  - {types: hhs, layout: TN, m: 1024, n: 1024, k: 1024, solution: gemm_wgmma_hhs_128_256_64_64_192_16_384_0_0_1, gflops: 295458}
+  - {types: hhs, layout: TN, m: 1288, n: 1288, k: 1288, traits: [a_straddles, b_straddles], solution: gemm_wgmma_hhs_128_256_64_64_192_16_384_0_0_1, gflops: 359163}
+  - {types: hhs, layout: TN, m: 1536, n: 1536, k: 1536, solution: gemm_wgmma_hhs_128_256_64_64_192_16_384_0_0_1, gflops: 540407}
+  - {types: hhs, layout: TN, m: 2048, n: 8, k: 1024, solution: gemm_wgmma_hhs_64_32_16_128_96_16_256_0_0_2, gflops: 6824}
+  - {types: hhs, layout: TN, m: 2048, n: 8, k: 4096, solution: gemm_wgmma_hhs_64_32_16_128_96_16_256_0_0_2, split: 4, gflops: 14457}
+  - {types: hhs, layout: TN, m: 2048, n: 8, k: 16384, solution: gemm_wgmma_hhs_64_32_16_128_96_16_256_0_0_2, split: 4, gflops: 20399}
+  - {types: hhs, layout: TN, m: 2048, n: 16, k: 1024, solution: gemm_wgmma_hhs_64_32_16_128_96_16_256_0_0_2, gflops: 13466}
+  - {types: hhs, layout: TN, m: 2048, n: 16, k: 4096, solution: gemm_wgmma_hhs_64_32_16_128_96_16_256_0_0_2, split: 4, gflops: 28848}
+  - {types: hhs, layout: TN, m: 2048, n: 16, k: 16384, solution: gemm_wgmma_hhs_64_32_16_128_96_16_256_0_0_2, split: 4, gflops: 40537}
+  - {types: hhs, layout: TN, m: 2048, n: 32, k: 1024, solution: gemm_wgmma_hhs_64_32_16_128_96_16_256_0_0_2, gflops: 27141}
+  - {types: hhs, layout: TN, m: 2048, n: 32, k: 4096, solution: gemm_wgmma_hhs_64_32_16_128_96_16_256_0_0_2, split: 4, gflops: 55564}
+  - {types: hhs, layout: TN, m: 2048, n: 32, k: 16384, solution: gemm_wgmma_hhs_64_32_16_128_96_16_256_0_0_2, split: 4, gflops: 79606}
+  - {types: hhs, layout: TN, m: 2048, n: 64, k: 1024, solution: gemm_wgmma_hhs_64_32_16_128_96_16_256_0_0_2, gflops: 48590}
+  - {types: hhs, layout: TN, m: 2048, n: 64, k: 4096, solution: gemm_wgmma_hhs_64_32_16_128_96_16_256_0_0_2, split: 4, gflops: 106291}
+  - {types: hhs, layout: TN, m: 2048, n: 64, k: 16384, solution: gemm_wgmma_hhs_64_32_16_128_96_16_256_0_0_2, split: 4, gflops: 153365}
+  - {types: hhs, layout: TN, m: 2048, n: 128, k: 1024, solution: gemm_wgmma_hhs_64_32_16_128_96_16_256_0_0_2, gflops: 100793}
+  - {types: hhs, layout: TN, m: 2048, n: 128, k: 4096, solution: gemm_wgmma_hhs_64_160_16_64_208_16_256_0_0_1, split: 2, gflops: 187118}
+  - {types: hhs, layout: TN, m: 2048, n: 128, k: 16384, solution: gemm_wgmma_hhs_64_160_16_64_208_16_256_0_0_1, split: 2, gflops: 285359}
+  - {types: hhs, layout: TN, m: 2048, n: 256, k: 1024, solution: gemm_wgmma_hhs_64_160_16_64_208_16_256_0_0_1, gflops: 163316}
+  - {types: hhs, layout: TN, m: 2048, n: 256, k: 4096, solution: gemm_wgmma_hhs_64_160_16_64_208_16_256_0_0_1, split: 2, gflops: 311439}
+  - {types: hhs, layout: TN, m: 2048, n: 256, k: 16384, solution: gemm_wgmma_hhs_64_160_16_64_208_16_256_0_0_1, split: 2, gflops: 457668}
+  - {types: hhs, layout: TN, m: 2048, n: 512, k: 1024, solution: gemm_wgmma_hhs_128_256_64_64_192_16_384_0_0_1, gflops: 311646}
+  - {types: hhs, layout: TN, m: 2048, n: 512, k: 4096, solution: gemm_wgmma_hhs_128_256_64_64_192_16_384_0_0_1, gflops: 483494}
+  - {types: hhs, layout: TN, m: 2048, n: 512, k: 16384, solution: gemm_wgmma_hhs_192_192_128_64_200_8_512_0_0_1, split: 3, gflops: 561878}
+  - {types: hhs, layout: TN, m: 2048, n: 2048, k: 64, solution: gemm_wgmma_hhs_192_192_128_64_200_8_512_0_0_1, gflops: 94814}
+  - {types: hhs, layout: TN, m: 2048, n: 2048, k: 256, solution: gemm_wgmma_hhs_192_192_128_64_200_8_512_0_0_1, gflops: 275848}
+  - {types: hhs, layout: TN, m: 2048, n: 2048, k: 1024, solution: gemm_wgmma_hhs_128_256_64_64_192_16_384_0_0_1, gflops: 562587}
+  - {types: hhs, layout: TN, m: 2048, n: 2048, k: 2048, solution: gemm_wgmma_hhs_128_256_64_64_192_16_384_0_0_1, gflops: 659645}
+  - {types: hhs, layout: TN, m: 2568, n: 2568, k: 2568, traits: [a_straddles, b_straddles], solution: gemm_wgmma_hhs_192_192_128_64_200_8_512_0_0_1, gflops: 543315}
+  - {types: hhs, layout: TN, m: 3072, n: 3072, k: 3072, solution: gemm_wgmma_hhs_128_256_64_64_192_16_384_0_0_1, gflops: 628162}
+  - {types: hhs, layout: TN, m: 4096, n: 8, k: 1024, solution: gemm_wgmma_hhs_64_64_16_64_96_16_256_0_0_2, gflops: 11813}
+  - {types: hhs, layout: TN, m: 4096, n: 8, k: 4096, solution: gemm_wgmma_hhs_64_160_16_64_208_16_256_0_0_1, gflops: 18824}
+  - {types: hhs, layout: TN, m: 4096, n: 8, k: 16384, solution: gemm_wgmma_hhs_64_32_16_128_96_16_256_0_0_2, split: 4, gflops: 22795}
+  - {types: hhs, layout: TN, m: 4096, n: 16, k: 1024, solution: gemm_wgmma_hhs_64_64_16_64_96_16_256_0_0_2, gflops: 23334}
+  - {types: hhs, layout: TN, m: 4096, n: 16, k: 4096, solution: gemm_wgmma_hhs_64_160_16_64_208_16_256_0_0_1, gflops: 37389}
+  - {types: hhs, layout: TN, m: 4096, n: 16, k: 16384, solution: gemm_wgmma_hhs_64_32_16_128_96_16_256_0_0_2, split: 4, gflops: 45479}
+  - {types: hhs, layout: TN, m: 4096, n: 32, k: 1024, solution: gemm_wgmma_hhs_64_32_16_128_96_16_256_0_0_2, gflops: 44617}
+  - {types: hhs, layout: TN, m: 4096, n: 32, k: 4096, solution: gemm_wgmma_hhs_64_160_16_64_208_16_256_0_0_1, gflops: 71306}
+  - {types: hhs, layout: TN, m: 4096, n: 32, k: 16384, solution: gemm_wgmma_hhs_64_32_16_128_96_16_256_0_0_2, split: 4, gflops: 88993}
+  - {types: hhs, layout: TN, m: 4096, n: 64, k: 1024, solution: gemm_wgmma_hhs_64_32_16_128_96_16_256_0_0_2, gflops: 86501}
+  - {types: hhs, layout: TN, m: 4096, n: 64, k: 4096, solution: gemm_wgmma_hhs_64_160_16_64_208_16_256_0_0_1, gflops: 140487}
+  - {types: hhs, layout: TN, m: 4096, n: 64, k: 16384, solution: gemm_wgmma_hhs_64_160_16_64_208_16_256_0_0_1, split: 2, gflops: 173644}
+  - {types: hhs, layout: TN, m: 4096, n: 128, k: 1024, solution: gemm_wgmma_hhs_64_160_16_64_208_16_256_0_0_1, gflops: 160325}
+  - {types: hhs, layout: TN, m: 4096, n: 128, k: 4096, solution: gemm_wgmma_hhs_64_160_16_64_208_16_256_0_0_1, gflops: 275174}
+  - {types: hhs, layout: TN, m: 4096, n: 128, k: 16384, solution: gemm_wgmma_hhs_64_160_16_64_208_16_256_0_0_1, split: 2, gflops: 321946}
+  - {types: hhs, layout: TN, m: 4096, n: 256, k: 1024, solution: gemm_wgmma_hhs_128_256_64_64_192_16_384_0_0_1, gflops: 284352}
+  - {types: hhs, layout: TN, m: 4096, n: 256, k: 4096, solution: gemm_wgmma_hhs_64_160_16_64_208_16_256_0_0_1, gflops: 459141}
+  - {types: hhs, layout: TN, m: 4096, n: 256, k: 16384, solution: gemm_wgmma_hhs_128_256_64_64_192_16_384_0_0_1, split: 2, gflops: 517706}
+  - {types: hhs, layout: TN, m: 4096, n: 512, k: 1024, solution: gemm_wgmma_hhs_128_256_64_64_192_16_384_0_0_1, gflops: 460371}
+  - {types: hhs, layout: TN, m: 4096, n: 512, k: 4096, solution: gemm_wgmma_hhs_128_256_64_64_192_16_384_0_0_1, gflops: 649246}
+  - {types: hhs, layout: TN, m: 4096, n: 512, k: 16384, solution: gemm_wgmma_hhs_128_160_96_64_192_16_384_1_0_1, gflops: 630362}
+  - {types: hhs, layout: TN, m: 4096, n: 4096, k: 64, solution: gemm_wgmma_hhs_128_256_64_64_192_16_384_0_0_1, gflops: 145305}
+  - {types: hhs, layout: TN, m: 4096, n: 4096, k: 256, solution: gemm_wgmma_hhs_128_160_96_64_192_16_384_1_0_1, gflops: 423450}
+  - {types: hhs, layout: TN, m: 4096, n: 4096, k: 1024, solution: gemm_wgmma_hhs_128_160_96_64_192_16_384_1_0_1, gflops: 586796}
+  - {types: hhs, layout: TN, m: 4096, n: 4096, k: 4096, solution: gemm_wgmma_hhs_128_160_96_64_192_16_384_1_0_1, split: 3, gflops: 639638}
+  - {types: hhs, layout: TN, m: 5128, n: 5128, k: 5128, traits: [a_straddles, b_straddles], solution: gemm_wgmma_hhs_128_256_64_64_192_16_384_0_0_1, gflops: 609227}
+  - {types: hhs, layout: TN, m: 6144, n: 6144, k: 6144, solution: gemm_wgmma_hhs_192_192_128_64_200_8_512_0_0_1, gflops: 696721}
+  - {types: hhs, layout: TN, m: 8192, n: 8, k: 1024, solution: gemm_wgmma_hhs_64_32_16_128_96_16_256_0_0_2, gflops: 16605}
+  - {types: hhs, layout: TN, m: 8192, n: 8, k: 4096, solution: gemm_wgmma_hhs_64_64_16_64_96_16_256_0_0_2, gflops: 21951}
+  - {types: hhs, layout: TN, m: 8192, n: 8, k: 16384, solution: gemm_wgmma_hhs_64_64_16_64_96_16_256_0_0_2, gflops: 24356}
+  - {types: hhs, layout: TN, m: 8192, n: 16, k: 1024, solution: gemm_wgmma_hhs_64_32_16_128_96_16_256_0_0_2, gflops: 32391}
+  - {types: hhs, layout: TN, m: 8192, n: 16, k: 4096, solution: gemm_wgmma_hhs_64_64_16_64_96_16_256_0_0_2, gflops: 43472}
+  - {types: hhs, layout: TN, m: 8192, n: 16, k: 16384, solution: gemm_wgmma_hhs_64_64_16_64_96_16_256_0_0_2, gflops: 48561}
+  - {types: hhs, layout: TN, m: 8192, n: 32, k: 1024, solution: gemm_wgmma_hhs_64_32_16_128_96_16_256_0_0_2, gflops: 63231}
+  - {types: hhs, layout: TN, m: 8192, n: 32, k: 4096, solution: gemm_wgmma_hhs_64_32_16_128_96_16_256_0_0_2, gflops: 85556}
+  - {types: hhs, layout: TN, m: 8192, n: 32, k: 16384, solution: gemm_wgmma_hhs_64_32_16_128_96_16_256_0_0_2, gflops: 96075}
+  - {types: hhs, layout: TN, m: 8192, n: 64, k: 1024, solution: gemm_wgmma_hhs_64_32_16_128_96_16_256_0_0_2, gflops: 124248}
+  - {types: hhs, layout: TN, m: 8192, n: 64, k: 4096, solution: gemm_wgmma_hhs_64_160_16_64_208_16_256_0_0_1, gflops: 167347}
+  - {types: hhs, layout: TN, m: 8192, n: 64, k: 16384, solution: gemm_wgmma_hhs_64_160_16_64_208_16_256_0_0_1, gflops: 191119}
+  - {types: hhs, layout: TN, m: 8192, n: 128, k: 1024, solution: gemm_wgmma_hhs_64_64_16_64_96_16_256_0_0_2, gflops: 227772}
+  - {types: hhs, layout: TN, m: 8192, n: 128, k: 4096, solution: gemm_wgmma_hhs_128_256_64_64_192_16_384_0_0_1, gflops: 319495}
+  - {types: hhs, layout: TN, m: 8192, n: 128, k: 16384, solution: gemm_wgmma_hhs_128_256_64_64_192_16_384_0_0_1, gflops: 368361}
+  - {types: hhs, layout: TN, m: 8192, n: 256, k: 1024, solution: gemm_wgmma_hhs_128_256_64_64_192_16_384_0_0_1, gflops: 393751}
+  - {types: hhs, layout: TN, m: 8192, n: 256, k: 4096, solution: gemm_wgmma_hhs_128_256_64_64_192_16_384_0_0_1, gflops: 567401}
+  - {types: hhs, layout: TN, m: 8192, n: 256, k: 16384, solution: gemm_wgmma_hhs_128_256_64_64_192_16_384_0_0_1, gflops: 596359}
+  - {types: hhs, layout: TN, m: 8192, n: 512, k: 1024, solution: gemm_wgmma_hhs_128_256_64_64_192_16_384_0_0_1, gflops: 541291}
+  - {types: hhs, layout: TN, m: 8192, n: 512, k: 4096, solution: gemm_wgmma_hhs_128_160_96_64_192_16_384_1_0_1, gflops: 642171}
+  - {types: hhs, layout: TN, m: 8192, n: 512, k: 16384, solution: gemm_wgmma_hhs_128_160_96_64_192_16_384_1_0_1, gflops: 660692}
+  - {types: hhs, layout: TN, m: 8192, n: 8192, k: 64, solution: gemm_wgmma_hhs_128_160_96_64_192_16_384_1_0_1, gflops: 162500}
+  - {types: hhs, layout: TN, m: 8192, n: 8192, k: 256, solution: gemm_wgmma_hhs_128_256_64_64_192_16_384_0_0_1, gflops: 434835}
+  - {types: hhs, layout: TN, m: 8192, n: 8192, k: 1024, solution: gemm_wgmma_hhs_128_160_96_64_192_16_384_1_0_1, split: 3, gflops: 625778}
+  - {types: hhs, layout: TN, m: 8192, n: 8192, k: 8192, solution: gemm_wgmma_hhs_128_256_64_64_192_16_384_0_0_1, gflops: 688339}
+  - {types: hhs, layout: TN, m: 10248, n: 10248, k: 10248, traits: [a_straddles, b_straddles], solution: gemm_wgmma_hhs_192_192_128_64_200_8_512_0_0_1, split: 6, gflops: 628174}
+  - {types: hhs, layout: TN, m: 16384, n: 8, k: 1024, solution: gemm_wgmma_hhs_64_32_16_128_96_16_256_0_0_2, gflops: 19949}
+  - {types: hhs, layout: TN, m: 16384, n: 8, k: 4096, solution: gemm_wgmma_hhs_64_32_16_128_96_16_256_0_0_2, gflops: 23618}
+  - {types: hhs, layout: TN, m: 16384, n: 8, k: 16384, solution: gemm_wgmma_hhs_64_32_16_128_96_16_256_0_0_2, gflops: 25007}
+  - {types: hhs, layout: TN, m: 16384, n: 16, k: 1024, solution: gemm_wgmma_hhs_64_32_16_128_96_16_256_0_0_2, gflops: 39270}
+  - {types: hhs, layout: TN, m: 16384, n: 16, k: 4096, solution: gemm_wgmma_hhs_64_32_16_128_96_16_256_0_0_2, gflops: 46956}
+  - {types: hhs, layout: TN, m: 16384, n: 16, k: 16384, solution: gemm_wgmma_hhs_64_32_16_128_96_16_256_0_0_2, gflops: 49874}
+  - {types: hhs, layout: TN, m: 16384, n: 32, k: 1024, solution: gemm_wgmma_hhs_64_32_16_128_96_16_256_0_0_2, gflops: 76673}
+  - {types: hhs, layout: TN, m: 16384, n: 32, k: 4096, solution: gemm_wgmma_hhs_64_32_16_128_96_16_256_0_0_2, gflops: 93140}
+  - {types: hhs, layout: TN, m: 16384, n: 32, k: 16384, solution: gemm_wgmma_hhs_64_32_16_128_96_16_256_0_0_2, gflops: 99286}
+  - {types: hhs, layout: TN, m: 16384, n: 64, k: 1024, solution: gemm_wgmma_hhs_64_32_16_128_96_16_256_0_0_2, gflops: 145036}
+  - {types: hhs, layout: TN, m: 16384, n: 64, k: 4096, solution: gemm_wgmma_hhs_64_64_16_64_96_16_256_0_0_2, gflops: 180057}
+  - {types: hhs, layout: TN, m: 16384, n: 64, k: 16384, solution: gemm_wgmma_hhs_64_64_16_64_96_16_256_0_0_2, gflops: 194209}
+  - {types: hhs, layout: TN, m: 16384, n: 128, k: 1024, solution: gemm_wgmma_hhs_64_64_16_64_96_16_256_0_0_2, gflops: 269599}
+  - {types: hhs, layout: TN, m: 16384, n: 128, k: 4096, solution: gemm_wgmma_hhs_64_160_16_64_208_16_256_0_0_1, gflops: 342460}
+  - {types: hhs, layout: TN, m: 16384, n: 128, k: 16384, solution: gemm_wgmma_hhs_64_160_16_64_208_16_256_0_0_1, gflops: 376803}
+  - {types: hhs, layout: TN, m: 16384, n: 256, k: 1024, solution: gemm_wgmma_hhs_128_160_96_64_192_16_384_1_0_1, gflops: 464889}
+  - {types: hhs, layout: TN, m: 16384, n: 256, k: 4096, solution: gemm_wgmma_hhs_128_256_64_64_192_16_384_0_0_1, gflops: 587521}
+  - {types: hhs, layout: TN, m: 16384, n: 256, k: 16384, solution: gemm_wgmma_hhs_128_256_64_64_192_16_384_0_0_1, gflops: 601530}
+  - {types: hhs, layout: TN, m: 16384, n: 512, k: 1024, solution: gemm_wgmma_hhs_128_256_64_64_192_16_384_0_0_1, gflops: 601843}
+  - {types: hhs, layout: TN, m: 16384, n: 512, k: 4096, solution: gemm_wgmma_hhs_128_160_96_64_192_16_384_1_0_1, gflops: 627704}
+  - {types: hhs, layout: TN, m: 16384, n: 512, k: 16384, solution: gemm_wgmma_hhs_192_192_128_64_200_8_512_0_0_1, gflops: 642523}
+  - {types: sss, layout: NN, m: 64, n: 64, k: 64, solution: gemm_vector_sss_64_8_32_2_2_128_4_1, gflops: 137}
+  - {types: sss, layout: NN, m: 96, n: 96, k: 96, solution: gemm_vector_sss_64_8_32_2_2_128_4_1, gflops: 453}
+  - {types: sss, layout: NN, m: 128, n: 128, k: 128, solution: gemm_dmma_sss_32_32_32_16_16_4_256_0_3, gflops: 950}
+  - {types: sss, layout: NN, m: 128, n: 256, k: 128, traits: [reads_c], solution: gemm_dmma_sss_32_32_32_16_16_4_256_0_3, gflops: 1870}
+  - {types: sss, layout: NN, m: 128, n: 2048, k: 128, traits: [reads_c], solution: gemm_dmma_sss_32_32_32_16_16_4_256_0_3, gflops: 13889}
+  - {types: sss, layout: NN, m: 128, n: 16384, k: 128, traits: [reads_c], solution: gemm_dmma_sss_64_64_32_32_32_6_256_0_2, gflops: 30655}
+  - {types: sss, layout: NN, m: 192, n: 192, k: 192, solution: gemm_dmma_sss_32_32_32_16_16_4_256_0_3, gflops: 3133}
+  - {types: sss, layout: NN, m: 256, n: 256, k: 256, solution: gemm_dmma_sss_32_32_32_16_16_4_256_0_3, gflops: 7470}
+  - {types: sss, layout: NN, m: 256, n: 256, k: 256, traits: [reads_c], solution: gemm_dmma_sss_32_32_32_16_16_4_256_0_3, gflops: 6792}
+  - {types: sss, layout: NN, m: 256, n: 2048, k: 256, traits: [reads_c], solution: gemm_dmma_sss_64_32_32_32_16_4_256_0_2, gflops: 30523}
+  - {types: sss, layout: NN, m: 256, n: 16384, k: 256, traits: [reads_c], solution: gemm_dmma_sss_64_64_32_32_32_6_256_0_2, gflops: 43693}
+  - {types: sss, layout: NN, m: 384, n: 384, k: 384, solution: gemm_dmma_sss_32_32_32_16_16_4_256_0_3, gflops: 16802}
+  - {types: sss, layout: NN, m: 512, n: 512, k: 512, solution: gemm_dmma_sss_32_32_32_16_16_4_256_0_3, gflops: 31978}
+  - {types: sss, layout: NN, m: 644, n: 644, k: 644, traits: [a_straddles, b_straddles], solution: gemm_dmma_sss_64_32_32_32_16_4_256_0_2, gflops: 31314}
+  - {types: sss, layout: NN, m: 768, n: 768, k: 768, solution: gemm_dmma_sss_64_64_32_32_32_6_256_0_2, split: 8, gflops: 38540}
+  - {types: sss, layout: NN, m: 1024, n: 8, k: 1024, solution: gemm_dmma_sss_32_32_32_16_16_4_256_0_3, split: 4, gflops: 2794}
+  - {types: sss, layout: NN, m: 1024, n: 8, k: 4096, solution: gemm_dmma_sss_64_16_32_16_16_6_256_0_3, split: 16, gflops: 6279}
+  - {types: sss, layout: NN, m: 1024, n: 8, k: 16384, solution: gemm_dmma_sss_64_16_32_16_16_6_256_0_3, split: 8, gflops: 9683}
+  - {types: sss, layout: NN, m: 1024, n: 32, k: 1024, solution: gemm_dmma_sss_32_32_32_16_16_4_256_0_3, split: 4, gflops: 11145}
+  - {types: sss, layout: NN, m: 1024, n: 32, k: 4096, solution: gemm_dmma_sss_32_32_32_16_16_4_256_0_3, split: 8, gflops: 22561}
+  - {types: sss, layout: NN, m: 1024, n: 32, k: 16384, solution: gemm_dmma_sss_32_32_32_16_16_4_256_0_3, split: 12, gflops: 35505}
+  - {types: sss, layout: NN, m: 1024, n: 128, k: 1024, solution: gemm_dmma_sss_64_32_32_32_16_4_256_0_2, split: 4, gflops: 27903}
+  - {types: sss, layout: NN, m: 1024, n: 128, k: 4096, solution: gemm_dmma_sss_128_64_32_32_32_6_384_0_1, split: 8, gflops: 42225}
+  - {types: sss, layout: NN, m: 1024, n: 128, k: 16384, solution: gemm_dmma_sss_128_64_32_32_32_6_384_0_1, split: 8, gflops: 54396}
+  - {types: sss, layout: NN, m: 1024, n: 512, k: 1024, solution: gemm_dmma_sss_64_32_32_32_16_4_256_0_2, gflops: 46010}
+  - {types: sss, layout: NN, m: 1024, n: 512, k: 4096, solution: gemm_dmma_sss_128_64_32_32_32_6_384_0_1, split: 2, gflops: 54551}
+  - {types: sss, layout: NN, m: 1024, n: 512, k: 16384, solution: gemm_dmma_sss_128_64_32_32_32_6_384_0_1, split: 2, gflops: 57322}
+  - {types: sss, layout: NN, m: 1024, n: 1024, k: 64, solution: gemm_dmma_sss_64_64_32_32_32_6_256_0_2, gflops: 23287}
+  - {types: sss, layout: NN, m: 1024, n: 1024, k: 256, solution: gemm_dmma_sss_128_64_32_32_32_6_384_0_1, gflops: 42118}
+  - {types: sss, layout: NN, m: 1024, n: 1024, k: 1024, solution: gemm_dmma_sss_128_64_32_32_32_6_384_0_1, gflops: 53451}
+  - {types: sss, layout: NN, m: 1284, n: 1284, k: 1284, traits: [a_straddles, b_straddles], solution: gemm_dmma_sss_64_32_32_32_16_4_256_0_2, split: 3, gflops: 44402}
+  - {types: sss, layout: NN, m: 1536, n: 1536, k: 1536, solution: gemm_dmma_sss_128_64_32_32_32_6_384_0_1, split: 5, gflops: 55983}
+  - {types: sss, layout: NN, m: 2048, n: 2048, k: 64, solution: gemm_dmma_sss_64_64_32_32_32_6_256_0_2, gflops: 31258}
+  - {types: sss, layout: NN, m: 2048, n: 2048, k: 256, solution: gemm_dmma_sss_128_64_32_32_32_6_384_0_1, gflops: 48271}
+  - {types: sss, layout: NN, m: 2048, n: 2048, k: 1024, solution: gemm_dmma_sss_128_64_32_32_32_6_384_0_1, gflops: 55827}
+  - {types: sss, layout: NN, m: 2048, n: 2048, k: 2048, solution: gemm_dmma_sss_128_64_32_32_32_6_384_0_1, gflops: 57626}
+  - {types: sss, layout: NN, m: 2564, n: 2564, k: 2564, traits: [a_straddles, b_straddles], solution: gemm_dmma_sss_128_64_32_32_32_6_384_0_1, split: 3, gflops: 53085}
+  - {types: sss, layout: NN, m: 3072, n: 3072, k: 3072, solution: gemm_dmma_sss_128_64_32_32_32_6_384_0_1, split: 4, gflops: 58555}
+  - {types: sss, layout: NN, m: 4096, n: 8, k: 1024, solution: gemm_dmma_sss_64_16_32_16_16_6_256_0_3, split: 4, gflops: 6813}
+  - {types: sss, layout: NN, m: 4096, n: 8, k: 4096, solution: gemm_vector_sss_64_8_32_2_2_128_4_1, split: 8, gflops: 10123}
+  - {types: sss, layout: NN, m: 4096, n: 8, k: 16384, solution: gemm_vector_sss_64_8_32_2_2_128_4_1, split: 8, gflops: 11959}
+  - {types: sss, layout: NN, m: 4096, n: 32, k: 1024, solution: gemm_dmma_sss_32_32_32_16_16_4_256_0_3, split: 3, gflops: 25343}
+  - {types: sss, layout: NN, m: 4096, n: 32, k: 4096, solution: gemm_dmma_sss_32_32_32_16_16_4_256_0_3, split: 3, gflops: 37628}
+  - {types: sss, layout: NN, m: 4096, n: 32, k: 16384, solution: gemm_dmma_sss_64_32_32_32_16_4_256_0_2, split: 4, gflops: 44622}
+  - {types: sss, layout: NN, m: 4096, n: 128, k: 1024, solution: gemm_dmma_sss_64_32_32_32_16_4_256_0_2, gflops: 45820}
+  - {types: sss, layout: NN, m: 4096, n: 128, k: 4096, solution: gemm_dmma_sss_128_64_32_32_32_6_384_0_1, split: 2, gflops: 53847}
+  - {types: sss, layout: NN, m: 4096, n: 128, k: 16384, solution: gemm_dmma_sss_128_64_32_32_32_6_384_0_1, split: 2, gflops: 57510}
+  - {types: sss, layout: NN, m: 4096, n: 512, k: 1024, solution: gemm_dmma_sss_128_64_32_32_32_6_384_0_1, gflops: 55968}
+  - {types: sss, layout: NN, m: 4096, n: 512, k: 4096, solution: gemm_dmma_sss_128_64_32_32_32_6_384_0_1, gflops: 57227}
+  - {types: sss, layout: NN, m: 4096, n: 512, k: 16384, solution: gemm_dmma_sss_128_64_32_32_32_6_384_0_1, gflops: 58337}
+  - {types: sss, layout: NN, m: 4096, n: 4096, k: 64, solution: gemm_dmma_sss_128_128_32_64_32_5_384_0_1, gflops: 35952}
+  - {types: sss, layout: NN, m: 4096, n: 4096, k: 256, solution: gemm_dmma_sss_128_128_32_64_32_5_384_0_1, gflops: 50936}
+  - {types: sss, layout: NN, m: 4096, n: 4096, k: 1024, solution: gemm_dmma_sss_128_64_32_32_32_6_384_0_1, split: 3, gflops: 57185}
+  - {types: sss, layout: NN, m: 4096, n: 4096, k: 4096, solution: gemm_dmma_sss_128_64_32_32_32_6_384_0_1, split: 5, gflops: 59339}
+  - {types: sss, layout: NN, m: 8192, n: 8192, k: 64, solution: gemm_dmma_sss_128_128_32_64_32_5_384_0_1, gflops: 39139}
+  - {types: sss, layout: NN, m: 8192, n: 8192, k: 256, solution: gemm_dmma_sss_128_128_32_64_32_5_384_0_1, split: 4, gflops: 52762}
+  - {types: sss, layout: NN, m: 8192, n: 8192, k: 1024, solution: gemm_dmma_sss_128_64_32_32_32_6_384_0_1, split: 8, gflops: 58617}
+  - {types: sss, layout: NN, m: 16384, n: 8, k: 1024, solution: gemm_dmma_sss_64_16_32_16_16_6_256_0_3, gflops: 10410}
+  - {types: sss, layout: NN, m: 16384, n: 8, k: 4096, solution: gemm_dmma_sss_64_32_32_32_16_4_256_0_2, gflops: 11875}
+  - {types: sss, layout: NN, m: 16384, n: 8, k: 16384, solution: gemm_dmma_sss_64_32_32_32_16_4_256_0_2, gflops: 12429}
+  - {types: sss, layout: NN, m: 16384, n: 32, k: 1024, solution: gemm_dmma_sss_64_32_32_32_16_4_256_0_2, gflops: 39887}
+  - {types: sss, layout: NN, m: 16384, n: 32, k: 4096, solution: gemm_dmma_sss_64_32_32_32_16_4_256_0_2, gflops: 45764}
+  - {types: sss, layout: NN, m: 16384, n: 32, k: 16384, solution: gemm_dmma_sss_64_32_32_32_16_4_256_0_2, split: 2, gflops: 46028}
+  - {types: sss, layout: NN, m: 16384, n: 128, k: 1024, solution: gemm_dmma_sss_128_64_32_32_32_6_384_0_1, gflops: 54894}
+  - {types: sss, layout: NN, m: 16384, n: 128, k: 4096, solution: gemm_dmma_sss_128_64_32_32_32_6_384_0_1, gflops: 57162}
+  - {types: sss, layout: NN, m: 16384, n: 128, k: 16384, solution: gemm_dmma_sss_128_64_32_32_32_6_384_0_1, gflops: 58042}
+  - {types: sss, layout: NN, m: 16384, n: 512, k: 1024, solution: gemm_dmma_sss_128_64_32_32_32_6_384_0_1, gflops: 56375}
+  - {types: sss, layout: NN, m: 16384, n: 512, k: 4096, solution: gemm_dmma_sss_128_64_32_32_32_6_384_0_1, split: 5, gflops: 58734}
+  - {types: sss, layout: NN, m: 512, n: 512, k: 512, batch: 64, solution: gemm_dmma_sss_128_64_32_32_32_6_384_0_1, gflops: 54448}
+  - {types: sss, layout: NN, m: 256, n: 256, k: 256, batch: 256, solution: gemm_dmma_sss_128_128_32_64_32_5_384_0_1, gflops: 50959}
+  - {types: sss, layout: NN, m: 128, n: 128, k: 128, batch: 1024, solution: gemm_dmma_sss_128_128_32_64_32_5_384_0_1, gflops: 43080}
+  - {types: sss, layout: NN, m: 64, n: 64, k: 64, batch: 4096, solution: gemm_dmma_sss_64_32_32_32_16_4_256_0_2, gflops: 28352}
+  - {types: sss, layout: NN, m: 32, n: 32, k: 32, batch: 16384, solution: gemm_dmma_sss_32_32_32_16_16_4_256_0_3, gflops: 14160}
+  - {types: sss, layout: NN, m: 16, n: 16, k: 16, batch: 65536, traits: [a_straddles, b_straddles], solution: gemm_warp_sss_16_16_16_128_1_8, gflops: 7377}
+  - {types: sss, layout: NT, m: 64, n: 64, k: 64, solution: gemm_vector_sss_64_8_32_2_2_128_4_1, gflops: 137}
+  - {types: sss, layout: NT, m: 128, n: 128, k: 128, solution: gemm_vector_sss_64_8_32_2_2_128_4_1, gflops: 976}
+  - {types: sss, layout: NT, m: 256, n: 256, k: 256, solution: gemm_dmma_sss_64_16_32_16_16_6_256_0_3, gflops: 7305}
+  - {types: sss, layout: NT, m: 256, n: 256, k: 1024, traits: [triangular], solution: gemm_dmma_sss_32_32_32_16_16_4_256_0_3, split: 6, gflops: 10407}
+  - {types: sss, layout: NT, m: 512, n: 512, k: 512, solution: gemm_dmma_sss_32_32_32_16_16_4_256_0_3, gflops: 33278}
+  - {types: sss, layout: NT, m: 512, n: 512, k: 1024, traits: [triangular], solution: gemm_dmma_sss_64_32_32_32_16_4_256_0_2, split: 3, gflops: 23307}
+  - {types: sss, layout: NT, m: 1024, n: 1024, k: 64, traits: [reads_c], solution: gemm_dmma_sss_64_64_32_32_32_6_256_0_2, gflops: 16769}
+  - {types: sss, layout: NT, m: 1024, n: 1024, k: 256, traits: [reads_c], solution: gemm_dmma_sss_64_64_32_32_32_6_256_0_2, gflops: 36592}
+  - {types: sss, layout: NT, m: 1024, n: 1024, k: 1024, solution: gemm_dmma_sss_128_64_32_32_32_6_384_0_1, gflops: 55032}
+  - {types: sss, layout: NT, m: 1024, n: 1024, k: 1024, traits: [triangular], solution: gemm_dmma_sss_64_32_32_32_16_4_256_0_2, split: 6, gflops: 41372}
+  - {types: sss, layout: NT, m: 2048, n: 2048, k: 64, traits: [reads_c], solution: gemm_dmma_sss_64_64_32_32_32_6_256_0_2, gflops: 25621}
+  - {types: sss, layout: NT, m: 2048, n: 2048, k: 256, traits: [reads_c], solution: gemm_dmma_sss_128_128_32_64_32_5_384_0_1, gflops: 45605}
+  - {types: sss, layout: NT, m: 2048, n: 2048, k: 1024, traits: [reads_c], solution: gemm_dmma_sss_128_128_32_64_32_5_384_0_1, gflops: 57589}
+  - {types: sss, layout: NT, m: 2048, n: 2048, k: 1024, traits: [triangular], solution: gemm_dmma_sss_64_64_32_32_32_6_256_0_2, gflops: 52765}
+  - {types: sss, layout: NT, m: 2048, n: 2048, k: 2048, solution: gemm_dmma_sss_128_128_32_64_32_5_384_0_1, gflops: 61007}
+  - {types: sss, layout: NT, m: 4096, n: 4096, k: 64, traits: [reads_c], solution: gemm_dmma_sss_128_128_32_64_32_5_384_0_1, gflops: 31552}
+  - {types: sss, layout: NT, m: 4096, n: 4096, k: 256, traits: [reads_c], solution: gemm_dmma_sss_128_128_32_64_32_5_384_0_1, gflops: 50577}
+  - {types: sss, layout: NT, m: 4096, n: 4096, k: 1024, traits: [reads_c], solution: gemm_dmma_sss_128_128_32_64_32_5_384_0_1, gflops: 59149}
+  - {types: sss, layout: NT, m: 4096, n: 4096, k: 1024, traits: [triangular], solution: gemm_dmma_sss_128_128_32_64_32_5_384_0_1, gflops: 59928}
+  - {types: sss, layout: NT, m: 4096, n: 4096, k: 4096, solution: gemm_dmma_sss_128_128_32_64_32_5_384_0_1, split: 5, gflops: 62759}
+  - {types: sss, layout: NT, m: 8192, n: 8192, k: 64, traits: [reads_c], solution: gemm_dmma_sss_128_128_32_64_32_5_384_0_1, gflops: 34748}
+  - {types: sss, layout: NT, m: 8192, n: 8192, k: 256, traits: [reads_c], solution: gemm_dmma_sss_128_128_32_64_32_5_384_0_1, split: 4, gflops: 54505}
+  - {types: sss, layout: NT, m: 8192, n: 8192, k: 1024, traits: [reads_c], solution: gemm_dmma_sss_128_128_32_64_32_5_384_0_1, split: 16, gflops: 61832}
+  - {types: sss, layout: NT, m: 8192, n: 8192, k: 1024, traits: [triangular], solution: gemm_dmma_sss_128_128_32_64_32_5_384_0_1, gflops: 59958}
+  - {types: sss, layout: TN, m: 16, n: 16, k: 8192, solution: gemm_dmma_sss_64_16_32_16_16_6_256_0_3, split: 64, gflops: 601}
+  - {types: sss, layout: TN, m: 16, n: 16, k: 65536, solution: gemm_dmma_sss_64_16_32_16_16_6_256_0_3, split: 256, gflops: 3133}
+  - {types: sss, layout: TN, m: 16, n: 16, k: 524288, solution: gemm_dmma_sss_32_32_32_16_16_4_256_0_3, split: 391, gflops: 8260}
+  - {types: sss, layout: TN, m: 32, n: 32, k: 8192, solution: gemm_dmma_sss_64_16_32_16_16_6_256_0_3, split: 64, gflops: 2333}
+  - {types: sss, layout: TN, m: 32, n: 32, k: 65536, solution: gemm_dmma_sss_32_32_32_16_16_4_256_0_3, split: 256, gflops: 10392}
+  - {types: sss, layout: TN, m: 32, n: 32, k: 65536, traits: [triangular], solution: gemm_dmma_sss_32_32_32_16_16_4_256_0_3, split: 256, gflops: 5951}
+  - {types: sss, layout: TN, m: 32, n: 32, k: 524288, solution: gemm_dmma_sss_32_32_32_16_16_4_256_0_3, split: 261, gflops: 20175}
+  - {types: sss, layout: TN, m: 64, n: 64, k: 8192, solution: gemm_dmma_sss_64_16_32_16_16_6_256_0_3, split: 64, gflops: 7924}
+  - {types: sss, layout: TN, m: 64, n: 64, k: 65536, solution: gemm_dmma_sss_64_16_32_16_16_6_256_0_3, split: 64, gflops: 25562}
+  - {types: sss, layout: TN, m: 64, n: 64, k: 65536, traits: [triangular], solution: gemm_dmma_sss_32_32_32_16_16_4_256_0_3, split: 128, gflops: 15717}
+  - {types: sss, layout: TN, m: 64, n: 64, k: 524288, solution: gemm_dmma_sss_64_32_32_32_16_4_256_0_2, split: 132, gflops: 42302}
+  - {types: sss, layout: TN, m: 128, n: 128, k: 8192, solution: gemm_dmma_sss_64_16_32_16_16_6_256_0_3, split: 16, gflops: 22806}
+  - {types: sss, layout: TN, m: 128, n: 128, k: 65536, solution: gemm_dmma_sss_128_64_32_32_32_6_384_0_1, split: 64, gflops: 46409}
+  - {types: sss, layout: TN, m: 128, n: 128, k: 65536, traits: [triangular], solution: gemm_dmma_sss_32_32_32_16_16_4_256_0_3, split: 39, gflops: 29413}
+  - {types: sss, layout: TN, m: 256, n: 256, k: 1024, traits: [triangular], solution: gemm_dmma_sss_32_32_32_16_16_4_256_0_3, split: 6, gflops: 10069}
+  - {types: sss, layout: TN, m: 256, n: 256, k: 8192, solution: gemm_dmma_sss_128_64_32_32_32_6_384_0_1, split: 16, gflops: 40902}
+  - {types: sss, layout: TN, m: 256, n: 256, k: 65536, solution: gemm_dmma_sss_128_128_32_64_32_5_384_0_1, split: 33, gflops: 58176}
+  - {types: sss, layout: TN, m: 256, n: 256, k: 65536, traits: [triangular], solution: gemm_dmma_sss_64_32_32_32_16_4_256_0_2, split: 13, gflops: 40575}
+  - {types: sss, layout: TN, m: 512, n: 512, k: 1024, traits: [triangular], solution: gemm_dmma_sss_64_32_32_32_16_4_256_0_2, split: 3, gflops: 23262}
+  - {types: sss, layout: TN, m: 512, n: 512, k: 8192, solution: gemm_dmma_sss_128_128_32_64_32_5_384_0_1, split: 8, gflops: 54789}
+  - {types: sss, layout: TN, m: 512, n: 512, k: 65536, solution: gemm_dmma_sss_128_128_32_64_32_5_384_0_1, split: 8, gflops: 60661}
+  - {types: sss, layout: TN, m: 512, n: 512, k: 65536, traits: [triangular], solution: gemm_dmma_sss_128_128_32_64_32_5_384_0_1, split: 13, gflops: 48654}
+  - {types: sss, layout: TN, m: 1024, n: 1024, k: 1024, traits: [triangular], solution: gemm_dmma_sss_64_32_32_32_16_4_256_0_2, split: 6, gflops: 39247}
+  - {types: sss, layout: TN, m: 2048, n: 2048, k: 1024, traits: [triangular], solution: gemm_dmma_sss_64_64_32_32_32_6_256_0_2, gflops: 52483}
+  - {types: sss, layout: TN, m: 4096, n: 4096, k: 1024, traits: [triangular], solution: gemm_dmma_sss_128_128_32_64_32_5_384_0_1, gflops: 59616}
+  - {types: sss, layout: TN, m: 8192, n: 8192, k: 1024, traits: [triangular], solution: gemm_dmma_sss_128_128_32_64_32_5_384_0_1, gflops: 59744}
+  - {types: ddd, layout: NN, m: 64, n: 64, k: 64, solution: gemm_vector_ddd_16_16_16_2_2_64_4_1, gflops: 135}
+  - {types: ddd, layout: NN, m: 96, n: 96, k: 96, solution: gemm_vector_ddd_16_16_16_2_2_64_4_1, split: 3, gflops: 399}
+  - {types: ddd, layout: NN, m: 128, n: 128, k: 128, solution: gemm_dmma_ddd_64_16_16_16_16_7_256_0_3, gflops: 920}
+  - {types: ddd, layout: NN, m: 128, n: 256, k: 128, traits: [reads_c], solution: gemm_dmma_ddd_32_32_32_16_16_4_256_0_3, gflops: 1832}
+  - {types: ddd, layout: NN, m: 128, n: 2048, k: 128, traits: [reads_c], solution: gemm_dmma_ddd_64_32_32_32_16_4_256_0_2, gflops: 11125}
+  - {types: ddd, layout: NN, m: 128, n: 16384, k: 128, traits: [reads_c], solution: gemm_dmma_ddd_128_64_32_32_32_3_384_1_1, gflops: 24887}
+  - {types: ddd, layout: NN, m: 192, n: 192, k: 192, solution: gemm_dmma_ddd_32_32_32_16_16_4_256_0_3, gflops: 3150}
+  - {types: ddd, layout: NN, m: 256, n: 256, k: 256, solution: gemm_dmma_ddd_32_32_32_16_16_4_256_0_3, gflops: 7280}
+  - {types: ddd, layout: NN, m: 256, n: 256, k: 256, traits: [reads_c], solution: gemm_dmma_ddd_32_32_32_16_16_4_256_0_3, gflops: 6583}
+  - {types: ddd, layout: NN, m: 256, n: 2048, k: 256, traits: [reads_c], solution: gemm_dmma_ddd_64_32_32_32_16_4_256_0_2, gflops: 24825}
+  - {types: ddd, layout: NN, m: 256, n: 16384, k: 256, traits: [reads_c], solution: gemm_dmma_ddd_128_64_32_32_32_3_384_1_1, gflops: 43090}
+  - {types: ddd, layout: NN, m: 384, n: 384, k: 384, solution: gemm_dmma_ddd_32_32_32_16_16_4_256_0_3, gflops: 15590}
+  - {types: ddd, layout: NN, m: 512, n: 512, k: 512, solution: gemm_dmma_ddd_32_32_32_16_16_4_256_0_3, gflops: 29586}
+  - {types: ddd, layout: NN, m: 642, n: 642, k: 642, traits: [a_straddles, b_straddles], solution: gemm_dmma_ddd_64_64_16_32_32_6_256_0_2, gflops: 28121}
+  - {types: ddd, layout: NN, m: 768, n: 768, k: 768, solution: gemm_dmma_ddd_64_64_16_32_32_6_256_0_2, split: 8, gflops: 41882}
+  - {types: ddd, layout: NN, m: 1024, n: 8, k: 1024, solution: gemm_dmma_ddd_32_32_32_16_16_4_256_0_3, split: 4, gflops: 2433}
+  - {types: ddd, layout: NN, m: 1024, n: 8, k: 4096, solution: gemm_dmma_ddd_32_32_32_16_16_4_256_0_3, split: 4, gflops: 4307}
+  - {types: ddd, layout: NN, m: 1024, n: 8, k: 16384, solution: gemm_dmma_ddd_64_16_16_16_16_7_256_0_3, split: 8, gflops: 5526}
+  - {types: ddd, layout: NN, m: 1024, n: 32, k: 1024, solution: gemm_dmma_ddd_32_32_32_16_16_4_256_0_3, split: 4, gflops: 9280}
+  - {types: ddd, layout: NN, m: 1024, n: 32, k: 4096, solution: gemm_dmma_ddd_32_32_32_16_16_4_256_0_3, split: 4, gflops: 16532}
+  - {types: ddd, layout: NN, m: 1024, n: 32, k: 16384, solution: gemm_dmma_ddd_32_32_32_16_16_4_256_0_3, split: 4, gflops: 21740}
+  - {types: ddd, layout: NN, m: 1024, n: 128, k: 1024, solution: gemm_dmma_ddd_32_32_32_16_16_4_256_0_3, split: 2, gflops: 24365}
+  - {types: ddd, layout: NN, m: 1024, n: 128, k: 4096, solution: gemm_dmma_ddd_128_64_32_32_32_4_384_0_1, split: 8, gflops: 40177}
+  - {types: ddd, layout: NN, m: 1024, n: 128, k: 16384, solution: gemm_dmma_ddd_128_128_32_64_32_3_384_0_1, split: 16, gflops: 49722}
+  - {types: ddd, layout: NN, m: 1024, n: 512, k: 1024, solution: gemm_dmma_ddd_64_32_32_32_16_4_256_0_2, gflops: 43115}
+  - {types: ddd, layout: NN, m: 1024, n: 512, k: 4096, solution: gemm_dmma_ddd_128_128_32_64_32_3_384_0_1, split: 4, gflops: 50725}
+  - {types: ddd, layout: NN, m: 1024, n: 512, k: 16384, solution: gemm_dmma_ddd_128_128_32_64_32_3_384_0_1, split: 4, gflops: 55358}
+  - {types: ddd, layout: NN, m: 1024, n: 1024, k: 64, solution: gemm_dmma_ddd_64_64_16_32_32_6_256_0_2, gflops: 20006}
+  - {types: ddd, layout: NN, m: 1024, n: 1024, k: 256, solution: gemm_dmma_ddd_64_64_16_32_32_6_256_0_2, gflops: 40168}
+  - {types: ddd, layout: NN, m: 1024, n: 1024, k: 1024, solution: gemm_dmma_ddd_128_64_32_32_32_3_384_1_1, gflops: 50615}
+  - {types: ddd, layout: NN, m: 1282, n: 1282, k: 1282, traits: [a_straddles, b_straddles], solution: gemm_dmma_ddd_128_96_16_32_48_4_384_1_1, split: 6, gflops: 45573}
+  - {types: ddd, layout: NN, m: 1536, n: 1536, k: 1536, solution: gemm_dmma_ddd_128_128_32_64_32_3_384_0_1, split: 10, gflops: 54077}
+  - {types: ddd, layout: NN, m: 2048, n: 2048, k: 64, solution: gemm_dmma_ddd_128_64_32_32_32_3_384_1_1, gflops: 30598}
+  - {types: ddd, layout: NN, m: 2048, n: 2048, k: 256, solution: gemm_dmma_ddd_128_64_32_32_32_3_384_1_1, gflops: 47475}
+  - {types: ddd, layout: NN, m: 2048, n: 2048, k: 1024, solution: gemm_dmma_ddd_128_128_32_64_32_3_384_0_1, gflops: 54750}
+  - {types: ddd, layout: NN, m: 2048, n: 2048, k: 2048, solution: gemm_dmma_ddd_128_128_16_64_32_3_384_1_1, gflops: 54566}
+  - {types: ddd, layout: NN, m: 2562, n: 2562, k: 2562, traits: [a_straddles, b_straddles], solution: gemm_dmma_ddd_128_96_16_32_48_4_384_1_1, split: 3, gflops: 51990}
+  - {types: ddd, layout: NN, m: 3072, n: 3072, k: 3072, solution: gemm_dmma_ddd_128_128_32_64_32_3_384_0_1, split: 2, gflops: 57941}
+  - {types: ddd, layout: NN, m: 4096, n: 8, k: 1024, solution: gemm_dmma_ddd_32_32_32_16_16_4_256_0_3, gflops: 4690}
+  - {types: ddd, layout: NN, m: 4096, n: 8, k: 4096, solution: gemm_dmma_ddd_64_16_16_16_16_7_256_0_3, split: 2, gflops: 5645}
+  - {types: ddd, layout: NN, m: 4096, n: 8, k: 16384, solution: gemm_dmma_ddd_64_16_16_16_16_7_256_0_3, split: 4, gflops: 6106}
+  - {types: ddd, layout: NN, m: 4096, n: 32, k: 1024, solution: gemm_dmma_ddd_32_32_32_16_16_4_256_0_3, gflops: 17656}
+  - {types: ddd, layout: NN, m: 4096, n: 32, k: 4096, solution: gemm_dmma_ddd_32_32_32_16_16_4_256_0_3, split: 2, gflops: 21971}
+  - {types: ddd, layout: NN, m: 4096, n: 32, k: 16384, solution: gemm_dmma_ddd_32_32_32_16_16_4_256_0_3, split: 2, gflops: 24088}
+  - {types: ddd, layout: NN, m: 4096, n: 128, k: 1024, solution: gemm_dmma_ddd_64_32_32_32_16_4_256_0_2, gflops: 41014}
+  - {types: ddd, layout: NN, m: 4096, n: 128, k: 4096, solution: gemm_dmma_ddd_128_128_32_64_32_3_384_0_1, split: 4, gflops: 48250}
+  - {types: ddd, layout: NN, m: 4096, n: 128, k: 16384, solution: gemm_dmma_ddd_128_128_16_64_32_3_384_1_1, split: 4, gflops: 52027}
+  - {types: ddd, layout: NN, m: 4096, n: 512, k: 1024, solution: gemm_dmma_ddd_128_128_32_64_32_3_384_0_1, gflops: 53054}
+  - {types: ddd, layout: NN, m: 4096, n: 512, k: 4096, solution: gemm_dmma_ddd_128_128_32_64_32_3_384_0_1, gflops: 56055}
+  - {types: ddd, layout: NN, m: 4096, n: 512, k: 16384, solution: gemm_dmma_ddd_128_128_32_64_32_3_384_0_1, gflops: 57386}
+  - {types: ddd, layout: NN, m: 4096, n: 4096, k: 64, solution: gemm_dmma_ddd_128_64_32_32_32_3_384_1_1, gflops: 37682}
+  - {types: ddd, layout: NN, m: 4096, n: 4096, k: 256, solution: gemm_dmma_ddd_128_64_32_32_32_3_384_1_1, gflops: 50600}
+  - {types: ddd, layout: NN, m: 4096, n: 4096, k: 1024, solution: gemm_dmma_ddd_128_128_16_64_32_3_384_1_1, gflops: 57352}
+  - {types: ddd, layout: NN, m: 4096, n: 4096, k: 4096, solution: gemm_dmma_ddd_128_128_32_64_32_3_384_0_1, split: 5, gflops: 57393}
+  - {types: ddd, layout: NN, m: 8192, n: 8192, k: 64, solution: gemm_dmma_ddd_128_64_32_32_32_3_384_1_1, gflops: 39251}
+  - {types: ddd, layout: NN, m: 8192, n: 8192, k: 256, solution: gemm_dmma_ddd_128_128_16_64_32_3_384_1_1, split: 8, gflops: 52659}
+  - {types: ddd, layout: NN, m: 8192, n: 8192, k: 1024, solution: gemm_dmma_ddd_128_128_32_64_32_3_384_0_1, split: 16, gflops: 57354}
+  - {types: ddd, layout: NN, m: 16384, n: 8, k: 1024, solution: gemm_dmma_ddd_64_16_16_16_16_7_256_0_3, gflops: 5864}
+  - {types: ddd, layout: NN, m: 16384, n: 8, k: 4096, solution: gemm_dmma_ddd_64_16_16_16_16_7_256_0_3, gflops: 6198}
+  - {types: ddd, layout: NN, m: 16384, n: 32, k: 1024, solution: gemm_dmma_ddd_128_64_32_32_32_3_384_1_1, gflops: 21876}
+  - {types: ddd, layout: NN, m: 16384, n: 32, k: 4096, solution: gemm_dmma_ddd_128_128_32_64_32_3_384_0_1, gflops: 24386}
+  - {types: ddd, layout: NN, m: 16384, n: 128, k: 1024, solution: gemm_dmma_ddd_128_128_32_64_32_3_384_0_1, gflops: 50627}
+  - {types: ddd, layout: NN, m: 16384, n: 128, k: 4096, solution: gemm_dmma_ddd_128_128_32_64_32_3_384_0_1, gflops: 53921}
+  - {types: ddd, layout: NN, m: 16384, n: 512, k: 1024, solution: gemm_dmma_ddd_128_128_16_64_32_3_384_1_1, gflops: 56317}
+  - {types: ddd, layout: NN, m: 16384, n: 512, k: 4096, solution: gemm_dmma_ddd_128_128_32_64_32_3_384_0_1, gflops: 57148}
+  - {types: ddd, layout: NN, m: 512, n: 512, k: 512, batch: 64, solution: gemm_dmma_ddd_128_128_16_64_32_3_384_1_1, gflops: 52467}
+  - {types: ddd, layout: NN, m: 256, n: 256, k: 256, batch: 256, solution: gemm_dmma_ddd_128_64_32_32_32_3_384_1_1, gflops: 46649}
+  - {types: ddd, layout: NN, m: 128, n: 128, k: 128, batch: 1024, solution: gemm_dmma_ddd_128_64_32_32_32_4_384_0_1, gflops: 29965}
+  - {types: ddd, layout: NN, m: 64, n: 64, k: 64, batch: 4096, solution: gemm_dmma_ddd_128_96_16_32_48_4_384_1_1, gflops: 15377}
+  - {types: ddd, layout: NN, m: 32, n: 32, k: 32, batch: 16384, solution: gemm_warp_ddd_16_16_16_128_0_7, gflops: 8047}
+  - {types: ddd, layout: NN, m: 16, n: 16, k: 16, batch: 65536, solution: gemm_warp_ddd_16_8_16_128_0_8, gflops: 4062}
+  - {types: ddd, layout: NT, m: 64, n: 64, k: 64, solution: gemm_vector_ddd_16_16_16_2_2_64_4_1, gflops: 132}
+  - {types: ddd, layout: NT, m: 128, n: 128, k: 128, solution: gemm_dmma_ddd_32_32_32_16_16_4_256_0_3, gflops: 941}
+  - {types: ddd, layout: NT, m: 256, n: 256, k: 256, solution: gemm_dmma_ddd_32_32_32_16_16_4_256_0_3, gflops: 5271}
+  - {types: ddd, layout: NT, m: 256, n: 256, k: 1024, traits: [triangular], solution: gemm_dmma_ddd_32_32_32_16_16_4_256_0_3, split: 3, gflops: 9072}
+  - {types: ddd, layout: NT, m: 512, n: 512, k: 512, solution: gemm_dmma_ddd_32_32_32_16_16_4_256_0_3, gflops: 29164}
+  - {types: ddd, layout: NT, m: 512, n: 512, k: 1024, traits: [triangular], solution: gemm_dmma_ddd_64_64_16_32_32_6_256_0_2, split: 7, gflops: 21372}
+  - {types: ddd, layout: NT, m: 1024, n: 1024, k: 64, traits: [reads_c], solution: gemm_dmma_ddd_128_64_32_32_32_3_384_1_1, gflops: 13383}
+  - {types: ddd, layout: NT, m: 1024, n: 1024, k: 256, traits: [reads_c], solution: gemm_dmma_ddd_128_64_32_32_32_3_384_1_1, gflops: 34599}
+  - {types: ddd, layout: NT, m: 1024, n: 1024, k: 1024, solution: gemm_dmma_ddd_128_64_32_32_32_4_384_0_1, gflops: 50984}
+  - {types: ddd, layout: NT, m: 1024, n: 1024, k: 1024, traits: [triangular], solution: gemm_dmma_ddd_64_32_32_32_16_4_256_0_2, split: 4, gflops: 38465}
+  - {types: ddd, layout: NT, m: 2048, n: 2048, k: 64, traits: [reads_c], solution: gemm_dmma_ddd_64_64_16_32_32_6_256_0_2, gflops: 17797}
+  - {types: ddd, layout: NT, m: 2048, n: 2048, k: 256, traits: [reads_c], solution: gemm_dmma_ddd_128_64_32_32_32_3_384_1_1, gflops: 44529}
+  - {types: ddd, layout: NT, m: 2048, n: 2048, k: 1024, traits: [reads_c], solution: gemm_dmma_ddd_128_128_16_64_32_3_384_1_1, gflops: 52709}
+  - {types: ddd, layout: NT, m: 2048, n: 2048, k: 1024, traits: [triangular], solution: gemm_dmma_ddd_128_64_32_32_32_4_384_0_1, split: 16, gflops: 48994}
+  - {types: ddd, layout: NT, m: 2048, n: 2048, k: 2048, solution: gemm_dmma_ddd_128_128_16_64_32_3_384_1_1, gflops: 57280}
+  - {types: ddd, layout: NT, m: 4096, n: 4096, k: 64, traits: [reads_c], solution: gemm_dmma_ddd_64_32_32_32_16_4_256_0_2, gflops: 20380}
+  - {types: ddd, layout: NT, m: 4096, n: 4096, k: 256, traits: [reads_c], solution: gemm_dmma_ddd_128_64_32_32_32_3_384_1_1, gflops: 45691}
+  - {types: ddd, layout: NT, m: 4096, n: 4096, k: 1024, traits: [reads_c], solution: gemm_dmma_ddd_128_128_16_64_32_3_384_1_1, gflops: 52838}
+  - {types: ddd, layout: NT, m: 4096, n: 4096, k: 1024, traits: [triangular], solution: gemm_dmma_ddd_128_128_16_64_32_3_384_1_1, gflops: 55837}
+  - {types: ddd, layout: NT, m: 4096, n: 4096, k: 4096, solution: gemm_dmma_ddd_128_128_32_64_32_3_384_0_1, split: 5, gflops: 57224}
+  - {types: ddd, layout: NT, m: 8192, n: 8192, k: 64, traits: [reads_c], solution: gemm_dmma_ddd_128_64_32_32_32_3_384_1_1, gflops: 21699}
+  - {types: ddd, layout: NT, m: 8192, n: 8192, k: 256, traits: [reads_c], solution: gemm_dmma_ddd_128_64_32_32_32_3_384_1_1, split: 4, gflops: 46795}
+  - {types: ddd, layout: NT, m: 8192, n: 8192, k: 1024, traits: [reads_c], solution: gemm_dmma_ddd_128_128_16_64_32_3_384_1_1, split: 8, gflops: 57404}
+  - {types: ddd, layout: NT, m: 8192, n: 8192, k: 1024, traits: [triangular], solution: gemm_dmma_ddd_128_128_16_64_32_3_384_1_1, gflops: 55784}
+  - {types: ddd, layout: TN, m: 16, n: 16, k: 8192, solution: gemm_dmma_ddd_64_64_16_32_32_6_256_0_2, split: 128, gflops: 581}
+  - {types: ddd, layout: TN, m: 16, n: 16, k: 65536, solution: gemm_dmma_ddd_32_32_32_16_16_4_256_0_3, split: 256, gflops: 2395}
+  - {types: ddd, layout: TN, m: 16, n: 16, k: 524288, solution: gemm_dmma_ddd_32_32_32_16_16_4_256_0_3, split: 261, gflops: 4977}
+  - {types: ddd, layout: TN, m: 32, n: 32, k: 8192, solution: gemm_dmma_ddd_64_64_16_32_32_6_256_0_2, split: 128, gflops: 2262}
+  - {types: ddd, layout: TN, m: 32, n: 32, k: 65536, solution: gemm_dmma_ddd_32_32_32_16_16_4_256_0_3, split: 128, gflops: 6978}
+  - {types: ddd, layout: TN, m: 32, n: 32, k: 65536, traits: [triangular], solution: gemm_dmma_ddd_32_32_32_16_16_4_256_0_3, split: 128, gflops: 4489}
+  - {types: ddd, layout: TN, m: 32, n: 32, k: 524288, solution: gemm_dmma_ddd_32_32_32_16_16_4_256_0_3, split: 132, gflops: 11364}
+  - {types: ddd, layout: TN, m: 64, n: 64, k: 8192, solution: gemm_dmma_ddd_64_64_16_32_32_6_256_0_2, split: 64, gflops: 7600}
+  - {types: ddd, layout: TN, m: 64, n: 64, k: 65536, solution: gemm_dmma_ddd_64_64_16_32_32_6_256_0_2, split: 128, gflops: 16789}
+  - {types: ddd, layout: TN, m: 64, n: 64, k: 65536, traits: [triangular], solution: gemm_dmma_ddd_64_64_16_32_32_6_256_0_2, split: 128, gflops: 12426}
+  - {types: ddd, layout: TN, m: 64, n: 64, k: 524288, solution: gemm_dmma_ddd_64_64_16_32_32_6_256_0_2, split: 132, gflops: 23615}
+  - {types: ddd, layout: TN, m: 128, n: 128, k: 8192, solution: gemm_dmma_ddd_64_64_16_32_32_6_256_0_2, split: 32, gflops: 20053}
+  - {types: ddd, layout: TN, m: 128, n: 128, k: 65536, solution: gemm_dmma_ddd_128_64_32_32_32_3_384_1_1, split: 64, gflops: 38174}
+  - {types: ddd, layout: TN, m: 128, n: 128, k: 65536, traits: [triangular], solution: gemm_dmma_ddd_64_64_16_32_32_6_256_0_2, split: 88, gflops: 27508}
+  - {types: ddd, layout: TN, m: 256, n: 256, k: 1024, traits: [triangular], solution: gemm_dmma_ddd_32_32_32_16_16_4_256_0_3, split: 6, gflops: 8954}
+  - {types: ddd, layout: TN, m: 256, n: 256, k: 8192, solution: gemm_dmma_ddd_128_64_32_32_32_3_384_1_1, split: 16, gflops: 39961}
+  - {types: ddd, layout: TN, m: 256, n: 256, k: 65536, solution: gemm_dmma_ddd_128_128_32_64_32_3_384_0_1, split: 33, gflops: 51184}
+  - {types: ddd, layout: TN, m: 256, n: 256, k: 65536, traits: [triangular], solution: gemm_dmma_ddd_64_64_16_32_32_6_256_0_2, split: 26, gflops: 35029}
+  - {types: ddd, layout: TN, m: 512, n: 512, k: 1024, traits: [triangular], solution: gemm_dmma_ddd_64_32_32_32_16_4_256_0_2, split: 3, gflops: 20542}
+  - {types: ddd, layout: TN, m: 512, n: 512, k: 8192, solution: gemm_dmma_ddd_128_64_32_32_32_4_384_0_1, split: 4, gflops: 51574}
+  - {types: ddd, layout: TN, m: 512, n: 512, k: 65536, solution: gemm_dmma_ddd_128_128_16_64_32_3_384_1_1, split: 8, gflops: 54590}
+  - {types: ddd, layout: TN, m: 512, n: 512, k: 65536, traits: [triangular], solution: gemm_dmma_ddd_128_128_32_64_32_3_384_0_1, split: 13, gflops: 44933}
+  - {types: ddd, layout: TN, m: 1024, n: 1024, k: 1024, traits: [triangular], solution: gemm_dmma_ddd_64_32_32_32_16_4_256_0_2, split: 5, gflops: 36040}
+  - {types: ddd, layout: TN, m: 2048, n: 2048, k: 1024, traits: [triangular], solution: gemm_dmma_ddd_128_128_32_64_32_3_384_0_1, split: 16, gflops: 48694}
+  - {types: ddd, layout: TN, m: 4096, n: 4096, k: 1024, traits: [triangular], solution: gemm_dmma_ddd_128_128_16_64_32_3_384_1_1, gflops: 54938}
+  - {types: ddd, layout: TN, m: 8192, n: 8192, k: 1024, traits: [triangular], solution: gemm_dmma_ddd_128_128_16_64_32_3_384_1_1, gflops: 55018}
+  - {types: ccc, layout: NN, m: 64, n: 64, k: 64, solution: gemm_vector_ccc_16_16_16_2_2_64_4_1, gflops: 501}
+  - {types: ccc, layout: NN, m: 96, n: 96, k: 96, solution: gemm_vector_ccc_16_16_16_2_2_64_4_1, split: 3, gflops: 1490}
+  - {types: ccc, layout: NN, m: 128, n: 128, k: 128, solution: gemm_vector_ccc_16_16_16_2_2_64_4_1, split: 4, gflops: 3506}
+  - {types: ccc, layout: NN, m: 192, n: 192, k: 192, solution: gemm_dmma_ccc_32_32_16_16_16_4_256_0_3, split: 6, gflops: 8840}
+  - {types: ccc, layout: NN, m: 256, n: 256, k: 256, solution: gemm_dmma_ccc_32_32_16_16_16_4_256_0_3, split: 4, gflops: 17851}
+  - {types: ccc, layout: NN, m: 384, n: 384, k: 384, solution: gemm_dmma_ccc_64_32_16_16_32_4_256_0_2, split: 3, gflops: 30726}
+  - {types: ccc, layout: NN, m: 512, n: 512, k: 512, solution: gemm_dmma_ccc_64_32_16_16_32_4_256_0_2, split: 2, gflops: 44763}
+  - {types: ccc, layout: NN, m: 642, n: 642, k: 642, traits: [a_straddles, b_straddles], solution: gemm_dmma_ccc_64_32_16_16_32_4_256_0_2, gflops: 39614}
+  - {types: ccc, layout: NN, m: 768, n: 768, k: 768, solution: gemm_dmma_ccc_64_32_16_16_32_4_256_0_2, split: 16, gflops: 50203}
+  - {types: ccc, layout: NN, m: 1024, n: 1024, k: 1024, solution: gemm_dmma_ccc_128_64_16_32_32_4_384_0_1, gflops: 56387}
+  - {types: ccc, layout: NN, m: 1282, n: 1282, k: 1282, traits: [a_straddles, b_straddles], solution: gemm_dmma_ccc_64_32_16_16_32_4_256_0_2, split: 3, gflops: 50197}
+  - {types: ccc, layout: NN, m: 1536, n: 1536, k: 1536, solution: gemm_dmma_ccc_128_64_16_32_32_4_384_0_1, split: 5, gflops: 57466}
+  - {types: ccc, layout: NN, m: 2048, n: 2048, k: 2048, solution: gemm_dmma_ccc_128_64_16_32_32_4_384_0_1, gflops: 57038}
+  - {types: ccc, layout: NN, m: 2562, n: 2562, k: 2562, traits: [a_straddles, b_straddles], solution: gemm_dmma_ccc_64_32_16_16_32_4_256_0_2, split: 4, gflops: 55246}
+  - {types: ccc, layout: NN, m: 3072, n: 3072, k: 3072, solution: gemm_dmma_ccc_128_64_16_32_32_4_384_0_1, split: 4, gflops: 58596}
+  - {types: ccc, layout: NT, m: 64, n: 64, k: 64, solution: gemm_vector_ccc_16_16_16_2_2_64_4_1, gflops: 500}
+  - {types: ccc, layout: NT, m: 128, n: 128, k: 128, solution: gemm_vector_ccc_16_16_16_2_2_64_4_1, split: 4, gflops: 3069}
+  - {types: ccc, layout: NT, m: 256, n: 256, k: 256, solution: gemm_dmma_ccc_32_32_16_16_16_4_256_0_3, split: 4, gflops: 18833}
+  - {types: ccc, layout: NT, m: 512, n: 512, k: 512, solution: gemm_dmma_ccc_32_32_16_16_16_4_256_0_3, gflops: 45574}
+  - {types: ccc, layout: NT, m: 1024, n: 1024, k: 1024, solution: gemm_dmma_ccc_128_64_16_32_32_4_384_0_1, gflops: 57388}
+  - {types: ccc, layout: NT, m: 2048, n: 2048, k: 2048, solution: gemm_dmma_ccc_128_64_16_32_32_4_384_0_1, gflops: 58807}
+  - {types: zzz, layout: NN, m: 64, n: 64, k: 64, solution: gemm_vector_zzz_16_16_16_2_2_64_4_1, gflops: 438}
+  - {types: zzz, layout: NN, m: 96, n: 96, k: 96, solution: gemm_vector_zzz_16_16_16_2_2_64_4_1, split: 3, gflops: 1365}
+  - {types: zzz, layout: NN, m: 128, n: 128, k: 128, solution: gemm_vector_zzz_16_16_16_2_2_64_4_1, split: 4, gflops: 3016}
+  - {types: zzz, layout: NN, m: 192, n: 192, k: 192, solution: gemm_dmma_zzz_32_32_16_16_16_4_256_0_3, split: 3, gflops: 7888}
+  - {types: zzz, layout: NN, m: 256, n: 256, k: 256, solution: gemm_dmma_zzz_32_32_16_16_16_4_256_0_3, split: 2, gflops: 15326}
+  - {types: zzz, layout: NN, m: 384, n: 384, k: 384, solution: gemm_dmma_zzz_64_32_16_16_32_4_256_0_2, split: 3, gflops: 27528}
+  - {types: zzz, layout: NN, m: 512, n: 512, k: 512, solution: gemm_dmma_zzz_32_32_16_16_16_4_256_0_3, gflops: 41256}
+  - {types: zzz, layout: NN, m: 641, n: 641, k: 641, traits: [a_straddles, b_straddles], solution: gemm_dmma_zzz_32_96_16_16_48_3_256_0_2, split: 7, gflops: 38392}
+  - {types: zzz, layout: NN, m: 768, n: 768, k: 768, solution: gemm_dmma_zzz_32_64_16_16_32_4_256_0_2, split: 5, gflops: 50739}
+  - {types: zzz, layout: NN, m: 1024, n: 1024, k: 1024, solution: gemm_dmma_zzz_128_64_16_32_32_4_384_0_1, gflops: 54322}
+  - {types: zzz, layout: NN, m: 1281, n: 1281, k: 1281, traits: [a_straddles, b_straddles], solution: gemm_dmma_zzz_64_96_16_16_48_5_384_0_1, split: 4, gflops: 49664}
+  - {types: zzz, layout: NN, m: 1536, n: 1536, k: 1536, solution: gemm_dmma_zzz_64_96_16_16_48_5_384_0_1, gflops: 56044}
+  - {types: zzz, layout: NN, m: 2048, n: 2048, k: 2048, solution: gemm_dmma_zzz_128_48_16_16_48_5_384_0_1, split: 4, gflops: 56815}
+  - {types: zzz, layout: NN, m: 2561, n: 2561, k: 2561, traits: [a_straddles, b_straddles], solution: gemm_dmma_zzz_64_96_16_16_48_5_384_0_1, split: 5, gflops: 54115}
+  - {types: zzz, layout: NN, m: 3072, n: 3072, k: 3072, solution: gemm_dmma_zzz_128_48_16_16_48_5_384_0_1, split: 3, gflops: 57282}
+  - {types: zzz, layout: NT, m: 64, n: 64, k: 64, solution: gemm_dmma_zzz_32_32_16_16_16_4_256_0_3, gflops: 469}
+  - {types: zzz, layout: NT, m: 128, n: 128, k: 128, solution: gemm_vector_zzz_16_16_16_2_2_64_4_1, split: 4, gflops: 3078}
+  - {types: zzz, layout: NT, m: 256, n: 256, k: 256, solution: gemm_dmma_zzz_32_32_16_16_16_4_256_0_3, split: 2, gflops: 14590}
+  - {types: zzz, layout: NT, m: 512, n: 512, k: 512, solution: gemm_dmma_zzz_32_32_16_16_16_4_256_0_3, gflops: 36660}
+  - {types: zzz, layout: NT, m: 1024, n: 1024, k: 1024, solution: gemm_dmma_zzz_128_64_16_32_32_4_384_0_1, gflops: 54457}
+  - {types: zzz, layout: NT, m: 2048, n: 2048, k: 2048, solution: gemm_dmma_zzz_64_96_16_16_48_5_384_0_1, split: 3, gflops: 56613}
+  - {types: qii, layout: NN, m: 512, n: 512, k: 512, batch: 64, solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_0_1, gflops: 338781}
+  - {types: qii, layout: NN, m: 256, n: 256, k: 256, batch: 256, solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_0_1, gflops: 184433}
+  - {types: qii, layout: NN, m: 128, n: 128, k: 128, batch: 1024, solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_0_1, gflops: 95762}
+  - {types: qii, layout: NN, m: 64, n: 64, k: 64, batch: 4096, traits: [a_straddles, b_straddles], solution: gemm_wgmma_qii_TN_64_64_16_128_96_16_256_0_0_2, gflops: 32893}
+  - {types: qii, layout: NN, m: 32, n: 32, k: 32, batch: 16384, traits: [a_straddles, b_straddles], solution: gemm_wgmma_qii_TN_64_64_16_128_96_16_256_0_0_2, gflops: 7525}
+  - {types: qii, layout: NN, m: 16, n: 16, k: 16, batch: 65536, traits: [a_straddles, b_straddles], solution: gemm_wgmma_qii_TN_64_64_16_128_96_16_256_0_0_2, gflops: 1096}
+  - {types: qii, layout: NT, m: 64, n: 64, k: 64, traits: [a_straddles, b_straddles], solution: gemm_vector_qii_64_64_16_4_4_256_4_1, gflops: 104}
+  - {types: qii, layout: NT, m: 128, n: 128, k: 128, solution: gemm_vector_qii_64_64_16_4_4_256_4_1, split: 4, gflops: 754}
+  - {types: qii, layout: NT, m: 256, n: 256, k: 256, solution: gemm_vector_qii_64_64_16_4_4_256_4_1, split: 8, gflops: 5359}
+  - {types: qii, layout: NT, m: 512, n: 512, k: 512, solution: gemm_wgmma_qii_TN_64_64_16_128_96_16_256_0_0_2, gflops: 31890}
+  - {types: qii, layout: NT, m: 1024, n: 1024, k: 64, traits: [reads_c], solution: gemm_wgmma_qii_TN_64_64_16_128_96_16_256_0_0_2, gflops: 15216}
+  - {types: qii, layout: NT, m: 1024, n: 1024, k: 256, traits: [reads_c], solution: gemm_wgmma_qii_TN_64_64_16_128_96_16_256_0_0_2, gflops: 59999}
+  - {types: qii, layout: NT, m: 1024, n: 1024, k: 1024, solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_0_1, gflops: 215986}
+  - {types: qii, layout: NT, m: 2048, n: 2048, k: 64, traits: [reads_c], solution: gemm_wgmma_qii_TN_64_64_16_128_96_16_256_0_0_2, gflops: 31396}
+  - {types: qii, layout: NT, m: 2048, n: 2048, k: 256, traits: [reads_c], solution: gemm_wgmma_qii_TN_128_128_96_128_192_16_384_1_0_1, gflops: 122005}
+  - {types: qii, layout: NT, m: 2048, n: 2048, k: 1024, traits: [reads_c], solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_0_1, gflops: 397888}
+  - {types: qii, layout: NT, m: 2048, n: 2048, k: 2048, solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_0_1, gflops: 687900}
+  - {types: qii, layout: NT, m: 4096, n: 4096, k: 64, traits: [reads_c], solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_0_1, gflops: 40801}
+  - {types: qii, layout: NT, m: 4096, n: 4096, k: 256, traits: [reads_c], solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_0_1, gflops: 160548}
+  - {types: qii, layout: NT, m: 4096, n: 4096, k: 1024, traits: [reads_c], solution: gemm_wgmma_qii_TN_128_128_96_128_192_16_384_1_0_1, gflops: 503054}
+  - {types: qii, layout: NT, m: 4096, n: 4096, k: 4096, solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_0_1, gflops: 1049587}
+  - {types: qii, layout: NT, m: 8192, n: 8192, k: 64, traits: [reads_c], solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_0_1, gflops: 42972}
+  - {types: qii, layout: NT, m: 8192, n: 8192, k: 256, traits: [reads_c], solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_0_1, gflops: 169271}
+  - {types: qii, layout: NT, m: 8192, n: 8192, k: 1024, traits: [reads_c], solution: gemm_wgmma_qii_TN_128_128_96_128_192_16_384_1_0_1, gflops: 538182}
+  - {types: qii, layout: NT, m: 8192, n: 8192, k: 8192, solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_0_1, split: 2, gflops: 1263307}
+  - {types: qii, layout: TN, m: 16, n: 16, k: 8192, solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_0_1, split: 16, gflops: 695}
+  - {types: qii, layout: TN, m: 16, n: 16, k: 65536, solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_0_1, split: 64, gflops: 4673}
+  - {types: qii, layout: TN, m: 16, n: 16, k: 524288, solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_0_1, split: 128, gflops: 19905}
+  - {types: qii, layout: TN, m: 32, n: 32, k: 8192, solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_0_1, split: 16, gflops: 2678}
+  - {types: qii, layout: TN, m: 32, n: 32, k: 65536, solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_0_1, split: 64, gflops: 18268}
+  - {types: qii, layout: TN, m: 32, n: 32, k: 524288, solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_0_1, split: 128, gflops: 57575}
+  - {types: qii, layout: TN, m: 64, n: 64, k: 64, traits: [a_straddles, b_straddles], solution: gemm_wgmma_qii_TN_64_64_16_128_96_16_256_0_0_2, gflops: 110}
+  - {types: qii, layout: TN, m: 64, n: 64, k: 8192, solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_0_1, split: 16, gflops: 10460}
+  - {types: qii, layout: TN, m: 64, n: 64, k: 65536, solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_0_1, split: 64, gflops: 64782}
+  - {types: qii, layout: TN, m: 64, n: 64, k: 524288, solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_0_1, split: 66, gflops: 144745}
+  - {types: qii, layout: TN, m: 96, n: 96, k: 96, traits: [a_straddles, b_straddles], solution: gemm_wgmma_qii_TN_64_64_16_128_96_16_256_0_0_2, gflops: 370}
+  - {types: qii, layout: TN, m: 128, n: 128, k: 128, solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_0_1, gflops: 877}
+  - {types: qii, layout: TN, m: 128, n: 128, k: 8192, solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_0_1, split: 16, gflops: 41473}
+  - {types: qii, layout: TN, m: 128, n: 128, k: 65536, solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_0_1, split: 32, gflops: 188909}
+  - {types: qii, layout: TN, m: 192, n: 192, k: 192, traits: [a_straddles, b_straddles], solution: gemm_wgmma_qii_TN_64_64_16_128_96_16_256_0_0_2, gflops: 2922}
+  - {types: qii, layout: TN, m: 256, n: 256, k: 256, solution: gemm_wgmma_qii_TN_64_64_16_128_96_16_256_0_0_2, gflops: 7170}
+  - {types: qii, layout: TN, m: 256, n: 256, k: 8192, solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_0_1, split: 8, gflops: 143794}
+  - {types: qii, layout: TN, m: 256, n: 256, k: 65536, solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_0_1, split: 16, gflops: 439352}
+  - {types: qii, layout: TN, m: 384, n: 384, k: 384, solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_0_1, gflops: 23256}
+  - {types: qii, layout: TN, m: 512, n: 512, k: 512, solution: gemm_wgmma_qii_TN_64_64_16_128_96_16_256_0_0_2, gflops: 59817}
+  - {types: qii, layout: TN, m: 512, n: 512, k: 8192, solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_0_1, split: 4, gflops: 407470}
+  - {types: qii, layout: TN, m: 512, n: 512, k: 65536, solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_0_1, split: 8, gflops: 906479}
+  - {types: qii, layout: TN, m: 656, n: 656, k: 656, traits: [a_straddles, b_straddles], solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_0_1, gflops: 110183}
+  - {types: qii, layout: TN, m: 768, n: 768, k: 768, solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_0_1, gflops: 186782}
+  - {types: qii, layout: TN, m: 1024, n: 8, k: 1024, solution: gemm_wgmma_qii_TN_64_64_16_128_96_16_256_0_0_2, gflops: 3721}
+  - {types: qii, layout: TN, m: 1024, n: 8, k: 4096, solution: gemm_wgmma_qii_TN_64_64_16_128_96_16_256_0_0_2, split: 4, gflops: 11041}
+  - {types: qii, layout: TN, m: 1024, n: 8, k: 16384, solution: gemm_wgmma_qii_TN_64_64_16_128_96_16_256_0_0_2, split: 6, gflops: 25474}
+  - {types: qii, layout: TN, m: 1024, n: 32, k: 1024, solution: gemm_wgmma_qii_TN_64_64_16_128_96_16_256_0_0_2, gflops: 14200}
+  - {types: qii, layout: TN, m: 1024, n: 32, k: 4096, solution: gemm_wgmma_qii_TN_64_64_16_128_96_16_256_0_0_2, split: 3, gflops: 41781}
+  - {types: qii, layout: TN, m: 1024, n: 32, k: 16384, solution: gemm_wgmma_qii_TN_64_64_16_128_96_16_256_0_0_2, split: 6, gflops: 96871}
+  - {types: qii, layout: TN, m: 1024, n: 128, k: 1024, solution: gemm_wgmma_qii_TN_64_64_16_128_96_16_256_0_0_2, gflops: 57762}
+  - {types: qii, layout: TN, m: 1024, n: 128, k: 4096, solution: gemm_wgmma_qii_TN_64_64_16_128_96_16_256_0_0_2, split: 3, gflops: 144885}
+  - {types: qii, layout: TN, m: 1024, n: 128, k: 16384, solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_0_1, split: 8, gflops: 342206}
+  - {types: qii, layout: TN, m: 1024, n: 512, k: 1024, solution: gemm_wgmma_qii_TN_64_64_16_128_96_16_256_0_0_2, gflops: 203721}
+  - {types: qii, layout: TN, m: 1024, n: 512, k: 4096, solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_0_1, gflops: 446007}
+  - {types: qii, layout: TN, m: 1024, n: 512, k: 16384, solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_0_1, split: 4, gflops: 822311}
+  - {types: qii, layout: TN, m: 1024, n: 1024, k: 64, traits: [a_straddles, b_straddles], solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_0_1, gflops: 28905}
+  - {types: qii, layout: TN, m: 1024, n: 1024, k: 256, solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_0_1, gflops: 115454}
+  - {types: qii, layout: TN, m: 1024, n: 1024, k: 1024, solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_0_1, gflops: 379447}
+  - {types: qii, layout: TN, m: 1296, n: 1296, k: 1296, traits: [a_straddles, b_straddles], solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_0_1, gflops: 472732}
+  - {types: qii, layout: TN, m: 1536, n: 1536, k: 1536, solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_0_1, gflops: 727145}
+  - {types: qii, layout: TN, m: 2048, n: 2048, k: 64, traits: [a_straddles, b_straddles], solution: gemm_wgmma_qii_TN_128_128_96_128_192_16_384_1_0_1, gflops: 63768}
+  - {types: qii, layout: TN, m: 2048, n: 2048, k: 256, solution: gemm_wgmma_qii_TN_64_64_16_128_96_16_256_0_0_2, gflops: 247478}
+  - {types: qii, layout: TN, m: 2048, n: 2048, k: 1024, solution: gemm_wgmma_qii_TN_128_128_96_128_192_16_384_1_0_1, gflops: 726409}
+  - {types: qii, layout: TN, m: 2048, n: 2048, k: 2048, solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_0_1, gflops: 991993}
+  - {types: qii, layout: TN, m: 2576, n: 2576, k: 2576, traits: [a_straddles, b_straddles], solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_0_1, gflops: 974474}
+  - {types: qii, layout: TN, m: 3072, n: 3072, k: 3072, solution: gemm_wgmma_qii_TN_128_128_96_128_192_16_384_1_0_1, gflops: 1251529}
+  - {types: qii, layout: TN, m: 4096, n: 8, k: 1024, solution: gemm_wgmma_qii_TN_64_64_16_128_96_16_256_0_0_2, gflops: 13911}
+  - {types: qii, layout: TN, m: 4096, n: 8, k: 4096, solution: gemm_wgmma_qii_TN_64_64_16_128_96_16_256_0_0_2, gflops: 30870}
+  - {types: qii, layout: TN, m: 4096, n: 8, k: 16384, solution: gemm_wgmma_qii_TN_64_64_16_128_96_16_256_0_0_2, split: 2, gflops: 40614}
+  - {types: qii, layout: TN, m: 4096, n: 32, k: 1024, solution: gemm_wgmma_qii_TN_64_64_16_128_96_16_256_0_0_2, gflops: 54545}
+  - {types: qii, layout: TN, m: 4096, n: 32, k: 4096, solution: gemm_wgmma_qii_TN_64_64_16_128_96_16_256_0_0_2, gflops: 116834}
+  - {types: qii, layout: TN, m: 4096, n: 32, k: 16384, solution: gemm_wgmma_qii_TN_64_64_16_128_96_16_256_0_0_2, split: 2, gflops: 157384}
+  - {types: qii, layout: TN, m: 4096, n: 128, k: 1024, solution: gemm_wgmma_qii_TN_64_64_16_128_96_16_256_0_0_2, gflops: 197315}
+  - {types: qii, layout: TN, m: 4096, n: 128, k: 4096, solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_0_1, gflops: 382528}
+  - {types: qii, layout: TN, m: 4096, n: 128, k: 16384, solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_0_1, split: 2, gflops: 545751}
+  - {types: qii, layout: TN, m: 4096, n: 512, k: 1024, solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_0_1, gflops: 526304}
+  - {types: qii, layout: TN, m: 4096, n: 512, k: 4096, solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_0_1, gflops: 1068328}
+  - {types: qii, layout: TN, m: 4096, n: 512, k: 16384, solution: gemm_wgmma_qii_TN_128_128_96_128_192_16_384_1_0_1, gflops: 1289586}
+  - {types: qii, layout: TN, m: 4096, n: 4096, k: 64, traits: [a_straddles, b_straddles], solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_0_1, gflops: 81962}
+  - {types: qii, layout: TN, m: 4096, n: 4096, k: 256, solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_0_1, gflops: 312908}
+  - {types: qii, layout: TN, m: 4096, n: 4096, k: 1024, solution: gemm_wgmma_qii_TN_128_128_96_128_192_16_384_1_0_1, gflops: 921809}
+  - {types: qii, layout: TN, m: 4096, n: 4096, k: 4096, solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_0_1, gflops: 1442621}
+  - {types: qii, layout: TN, m: 5136, n: 5136, k: 5136, traits: [a_straddles, b_straddles], solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_0_1, split: 3, gflops: 1183917}
+  - {types: qii, layout: TN, m: 6144, n: 6144, k: 6144, solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_0_1, split: 5, gflops: 1392985}
+  - {types: qii, layout: TN, m: 8192, n: 8192, k: 64, traits: [a_straddles, b_straddles], solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_0_1, gflops: 87179}
+  - {types: qii, layout: TN, m: 8192, n: 8192, k: 256, solution: gemm_wgmma_qii_TN_64_64_16_128_96_16_256_0_0_2, gflops: 320017}
+  - {types: qii, layout: TN, m: 8192, n: 8192, k: 1024, solution: gemm_wgmma_qii_TN_128_128_96_128_192_16_384_1_0_1, gflops: 967105}
+  - {types: qii, layout: TN, m: 8192, n: 8192, k: 8192, solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_0_1, gflops: 1396059}
+  - {types: qii, layout: TN, m: 10256, n: 10256, k: 10256, traits: [a_straddles, b_straddles], solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_0_1, gflops: 1286928}
+  - {types: qii, layout: TN, m: 12288, n: 12288, k: 12288, solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_0_1, gflops: 1492467}
+  - {types: qii, layout: TN, m: 16384, n: 8, k: 1024, solution: gemm_wgmma_qii_TN_64_64_16_128_96_16_256_0_0_2, gflops: 31937}
+  - {types: qii, layout: TN, m: 16384, n: 8, k: 4096, solution: gemm_wgmma_qii_TN_64_64_16_128_96_16_256_0_0_2, gflops: 43353}
+  - {types: qii, layout: TN, m: 16384, n: 8, k: 16384, solution: gemm_wgmma_qii_TN_64_64_16_128_96_16_256_0_0_2, gflops: 48662}
+  - {types: qii, layout: TN, m: 16384, n: 32, k: 1024, solution: gemm_wgmma_qii_TN_64_64_16_128_96_16_256_0_0_2, gflops: 119911}
+  - {types: qii, layout: TN, m: 16384, n: 32, k: 4096, solution: gemm_wgmma_qii_TN_64_64_16_128_96_16_256_0_0_2, gflops: 167570}
+  - {types: qii, layout: TN, m: 16384, n: 32, k: 16384, solution: gemm_wgmma_qii_TN_64_64_16_128_96_16_256_0_0_2, gflops: 190613}
+  - {types: qii, layout: TN, m: 16384, n: 128, k: 1024, solution: gemm_wgmma_qii_TN_64_64_16_128_96_16_256_0_0_2, gflops: 375818}
+  - {types: qii, layout: TN, m: 16384, n: 128, k: 4096, solution: gemm_wgmma_qii_TN_64_64_16_128_96_16_256_0_0_2, gflops: 583624}
+  - {types: qii, layout: TN, m: 16384, n: 128, k: 16384, solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_0_1, gflops: 715725}
+  - {types: qii, layout: TN, m: 16384, n: 512, k: 1024, solution: gemm_wgmma_qii_TN_128_128_96_128_192_16_384_1_0_1, gflops: 757161}
+  - {types: qii, layout: TN, m: 16384, n: 512, k: 4096, solution: gemm_wgmma_qii_TN_128_128_96_128_192_16_384_1_0_1, gflops: 1235169}
+  - {types: qii, layout: TN, m: 16384, n: 512, k: 16384, solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_0_1, gflops: 1561970}
   - {types: sss, layout: copy, n: 32768, solution: map_sss_copy_256_4_4, split: 2}
   - {types: sss, layout: copy, n: 90112, solution: map_sss_copy_256_4_4}
   - {types: sss, layout: copy, n: 247808, solution: map_sss_copy_256_4_4}
@@ -130,6 +754,89 @@ sizes:
   - {types: ddd, m: 1024, n: 1024, solution: matrix_map_tiled_ddd_32_128_6, gflops: 336}
   - {types: ddd, m: 2048, n: 2048, solution: matrix_map_tiled_ddd_32_128_6, gflops: 499}
   - {types: ddd, m: 4096, n: 4096, solution: matrix_map_tiled_ddd_32_128_6, gflops: 552}
+  - {types: sss, layout: N, m: 64, n: 16384, k: 16447, solution: matvec_dense_sss_N_4_256_4, split: 128, gflops: 362}
+  - {types: sss, layout: N, m: 64, n: 32768, k: 32831, solution: matvec_dense_sss_N_4_256_4, split: 64, gflops: 576}
+  - {types: sss, layout: N, m: 64, n: 65536, k: 65599, solution: matvec_dense_sss_N_4_256_4, split: 128, gflops: 837}
+  - {types: sss, layout: N, m: 64, n: 131072, k: 131135, solution: matvec_dense_sss_N_4_256_4, split: 128, gflops: 1073}
+  - {types: sss, layout: N, m: 64, n: 262144, k: 262207, solution: matvec_dense_sss_N_4_256_4, split: 256, gflops: 1227}
+  - {types: sss, layout: N, m: 64, n: 524288, k: 524351, solution: matvec_sss_N_256_2, split: 256, gflops: 1385}
+  - {types: sss, layout: N, m: 256, n: 256, k: 255, traits: [triangular], solution: matvec_sss_N_256_2}
+  - {types: sss, layout: N, m: 256, n: 256, k: 511, solution: matvec_dense_sss_N_4_256_4, gflops: 35.4}
+  - {types: sss, layout: N, m: 512, n: 512, k: 511, traits: [triangular], solution: matvec_sss_N_256_2}
+  - {types: sss, layout: N, m: 512, n: 512, k: 1023, solution: matvec_sss_N_256_2, gflops: 136}
+  - {types: sss, layout: N, m: 1024, n: 1024, k: 2047, solution: matvec_sss_N_256_2, gflops: 402}
+  - {types: sss, layout: N, m: 2048, n: 2048, k: 4095, solution: matvec_dense_sss_N_4_256_4, split: 16, gflops: 881}
+  - {types: sss, layout: N, m: 4096, n: 4096, k: 8191, solution: matvec_dense_sss_N_4_256_4, split: 8, gflops: 1299}
+  - {types: sss, layout: N, m: 8192, n: 8192, k: 16383, solution: matvec_dense_sss_N_4_256_4, split: 8, gflops: 1501}
+  - {types: sss, layout: N, m: 64, n: 64, k: 127, batch: 1024, solution: matvec_dense_sss_N_4_256_4, gflops: 980}
+  - {types: sss, layout: N, m: 32, n: 32, k: 63, batch: 4096, solution: matvec_dense_sss_N_4_256_4, gflops: 950}
+  - {types: sss, layout: N, m: 16, n: 16, k: 31, batch: 16384, solution: matvec_sss_N_256_2, gflops: 945}
+  - {types: sss, layout: N, m: 8, n: 8, k: 15, batch: 65536, solution: matvec_sss_N_256_2, gflops: 775}
+  - {types: sss, layout: T, m: 256, n: 256, k: 511, solution: matvec_dense_sss_T_4_256_4, gflops: 35.4}
+  - {types: sss, layout: T, m: 512, n: 512, k: 1023, solution: matvec_dense_sss_T_4_256_4, gflops: 139}
+  - {types: sss, layout: T, m: 1024, n: 1024, k: 2047, solution: matvec_dense_sss_T_4_256_4, gflops: 514}
+  - {types: sss, layout: T, m: 2048, n: 2048, k: 4095, solution: matvec_dense_sss_T_4_256_4, gflops: 1010}
+  - {types: sss, layout: T, m: 4096, n: 4096, k: 8191, solution: matvec_dense_sss_T_4_256_4, gflops: 1375}
+  - {types: sss, layout: T, m: 8192, n: 8192, k: 16383, solution: matvec_dense_sss_T_4_256_4, gflops: 1547}
+  - {types: sss, layout: T, m: 32768, n: 32, k: 32799, solution: matvec_dense_sss_T_4_256_4, split: 32, gflops: 367}
+  - {types: sss, layout: T, m: 65536, n: 32, k: 65567, solution: matvec_dense_sss_T_4_256_4, split: 32, gflops: 588}
+  - {types: sss, layout: T, m: 131072, n: 32, k: 131103, solution: matvec_dense_sss_T_4_256_4, split: 32, gflops: 833}
+  - {types: sss, layout: T, m: 262144, n: 32, k: 262175, solution: matvec_dense_sss_T_4_256_4, split: 32, gflops: 1079}
+  - {types: sss, layout: T, m: 524288, n: 32, k: 524319, solution: matvec_dense_sss_T_4_256_4, split: 64, gflops: 1264}
+  - {types: sss, layout: T, m: 1048576, n: 32, k: 1048607, solution: matvec_dense_sss_T_4_256_4, split: 64, gflops: 1385}
+  - {types: sss, layout: S, m: 256, n: 256, k: 255, traits: [triangular], solution: matvec_sss_S_256_2, gflops: 22.6}
+  - {types: sss, layout: S, m: 256, n: 256, k: 255, traits: [a_unaligned, triangular], solution: matvec_sss_S_256_2, gflops: 24.2}
+  - {types: sss, layout: S, m: 512, n: 512, k: 511, traits: [triangular], solution: matvec_sss_S_256_2, gflops: 80.5}
+  - {types: sss, layout: S, m: 512, n: 512, k: 511, traits: [a_unaligned, triangular], solution: matvec_sss_S_256_2, gflops: 85.4}
+  - {types: sss, layout: S, m: 1024, n: 1024, k: 1023, traits: [triangular], solution: matvec_symmetric_sss_S_256_2, split: 2, gflops: 293}
+  - {types: sss, layout: S, m: 1024, n: 1024, k: 1023, traits: [a_unaligned, triangular], solution: matvec_symmetric_sss_S_256_2, split: 2, gflops: 292}
+  - {types: sss, layout: S, m: 2048, n: 2048, k: 2047, traits: [triangular], solution: matvec_symmetric_sss_S_256_2, split: 2, gflops: 862}
+  - {types: sss, layout: S, m: 2048, n: 2048, k: 2047, traits: [a_unaligned, triangular], solution: matvec_symmetric_sss_S_256_2, split: 2, gflops: 877}
+  - {types: sss, layout: S, m: 4096, n: 4096, k: 4095, traits: [triangular], solution: matvec_symmetric_sss_S_256_2, gflops: 1766}
+  - {types: sss, layout: S, m: 4096, n: 4096, k: 4095, traits: [a_unaligned, triangular], solution: matvec_symmetric_sss_S_256_2, gflops: 1711}
+  - {types: sss, layout: S, m: 8192, n: 8192, k: 8191, traits: [triangular], solution: matvec_symmetric_sss_S_256_2, gflops: 2391}
+  - {types: sss, layout: S, m: 8192, n: 8192, k: 8191, traits: [a_unaligned, triangular], solution: matvec_symmetric_sss_S_256_2, gflops: 2298}
+  - {types: ddd, layout: N, m: 64, n: 16384, k: 16447, solution: matvec_dense_ddd_N_4_256_4, split: 32, gflops: 288}
+  - {types: ddd, layout: N, m: 64, n: 32768, k: 32831, solution: matvec_dense_ddd_N_4_256_4, split: 64, gflops: 418}
+  - {types: ddd, layout: N, m: 64, n: 65536, k: 65599, solution: matvec_dense_ddd_N_4_256_4, split: 64, gflops: 537}
+  - {types: ddd, layout: N, m: 64, n: 131072, k: 131135, solution: matvec_dense_ddd_N_4_256_4, split: 64, gflops: 631}
+  - {types: ddd, layout: N, m: 64, n: 262144, k: 262207, solution: matvec_dense_ddd_N_4_256_4, split: 64, gflops: 693}
+  - {types: ddd, layout: N, m: 64, n: 524288, k: 524351, solution: matvec_ddd_N_256_2, split: 128, gflops: 734}
+  - {types: ddd, layout: N, m: 256, n: 256, k: 255, traits: [triangular], solution: matvec_ddd_N_256_2}
+  - {types: ddd, layout: N, m: 256, n: 256, k: 511, solution: matvec_ddd_N_256_2, gflops: 36.6}
+  - {types: ddd, layout: N, m: 512, n: 512, k: 1023, solution: matvec_dense_ddd_N_4_256_4, gflops: 137}
+  - {types: ddd, layout: N, m: 1024, n: 1024, k: 2047, solution: matvec_dense_ddd_N_4_256_4, gflops: 334}
+  - {types: ddd, layout: N, m: 2048, n: 2048, k: 4095, solution: matvec_dense_ddd_N_4_256_4, split: 16, gflops: 550}
+  - {types: ddd, layout: N, m: 4096, n: 4096, k: 8191, solution: matvec_dense_ddd_N_4_256_4, split: 8, gflops: 713}
+  - {types: ddd, layout: N, m: 8192, n: 8192, k: 16383, solution: matvec_dense_ddd_N_4_256_4, split: 8, gflops: 773}
+  - {types: ddd, layout: N, m: 64, n: 64, k: 127, batch: 1024, solution: matvec_dense_ddd_N_4_256_4, gflops: 594}
+  - {types: ddd, layout: N, m: 32, n: 32, k: 63, batch: 4096, solution: matvec_dense_ddd_N_4_256_4, gflops: 589}
+  - {types: ddd, layout: N, m: 16, n: 16, k: 31, batch: 16384, solution: matvec_ddd_N_256_2, gflops: 564}
+  - {types: ddd, layout: N, m: 8, n: 8, k: 15, batch: 65536, solution: matvec_ddd_N_256_2, gflops: 517}
+  - {types: ddd, layout: T, m: 256, n: 256, k: 511, solution: matvec_dense_ddd_T_4_256_4, gflops: 35.2}
+  - {types: ddd, layout: T, m: 512, n: 512, k: 1023, solution: matvec_dense_ddd_T_4_256_4, gflops: 134}
+  - {types: ddd, layout: T, m: 1024, n: 1024, k: 2047, solution: matvec_dense_ddd_T_4_256_4, gflops: 371}
+  - {types: ddd, layout: T, m: 2048, n: 2048, k: 4095, solution: matvec_dense_ddd_T_4_256_4, gflops: 612}
+  - {types: ddd, layout: T, m: 4096, n: 4096, k: 8191, solution: matvec_dense_ddd_T_4_256_4, gflops: 739}
+  - {types: ddd, layout: T, m: 8192, n: 8192, k: 16383, solution: matvec_dense_ddd_T_4_256_4, gflops: 788}
+  - {types: ddd, layout: T, m: 32768, n: 32, k: 32799, solution: matvec_dense_ddd_T_4_256_4, split: 32, gflops: 279}
+  - {types: ddd, layout: T, m: 65536, n: 32, k: 65567, solution: matvec_dense_ddd_T_4_256_4, split: 64, gflops: 406}
+  - {types: ddd, layout: T, m: 131072, n: 32, k: 131103, solution: matvec_dense_ddd_T_4_256_4, split: 32, gflops: 530}
+  - {types: ddd, layout: T, m: 262144, n: 32, k: 262175, solution: matvec_dense_ddd_T_4_256_4, split: 64, gflops: 627}
+  - {types: ddd, layout: T, m: 524288, n: 32, k: 524319, solution: matvec_dense_ddd_T_4_256_4, split: 64, gflops: 691}
+  - {types: ddd, layout: T, m: 1048576, n: 32, k: 1048607, solution: matvec_dense_ddd_T_4_256_4, split: 64, gflops: 726}
+  - {types: ddd, layout: S, m: 256, n: 256, k: 255, traits: [triangular], solution: matvec_symmetric_ddd_S_256_2, split: 4, gflops: 17.2}
+  - {types: ddd, layout: S, m: 256, n: 256, k: 255, traits: [a_unaligned, triangular], solution: matvec_symmetric_ddd_S_256_2, split: 4, gflops: 24.1}
+  - {types: ddd, layout: S, m: 512, n: 512, k: 511, traits: [triangular], solution: matvec_symmetric_ddd_S_256_2, split: 4, gflops: 90.6}
+  - {types: ddd, layout: S, m: 512, n: 512, k: 511, traits: [a_unaligned, triangular], solution: matvec_symmetric_ddd_S_256_2, split: 4, gflops: 91}
+  - {types: ddd, layout: S, m: 1024, n: 1024, k: 1023, traits: [triangular], solution: matvec_symmetric_ddd_S_256_2, split: 4, gflops: 282}
+  - {types: ddd, layout: S, m: 1024, n: 1024, k: 1023, traits: [a_unaligned, triangular], solution: matvec_symmetric_ddd_S_256_2, split: 4, gflops: 295}
+  - {types: ddd, layout: S, m: 2048, n: 2048, k: 2047, traits: [triangular], solution: matvec_symmetric_ddd_S_256_2, split: 2, gflops: 687}
+  - {types: ddd, layout: S, m: 2048, n: 2048, k: 2047, traits: [a_unaligned, triangular], solution: matvec_symmetric_ddd_S_256_2, split: 2, gflops: 705}
+  - {types: ddd, layout: S, m: 4096, n: 4096, k: 4095, traits: [triangular], solution: matvec_symmetric_ddd_S_256_2, gflops: 1088}
+  - {types: ddd, layout: S, m: 4096, n: 4096, k: 4095, traits: [a_unaligned, triangular], solution: matvec_symmetric_ddd_S_256_2, gflops: 1084}
+  - {types: ddd, layout: S, m: 8192, n: 8192, k: 8191, traits: [triangular], solution: matvec_symmetric_ddd_S_256_2, gflops: 1346}
+  - {types: ddd, layout: S, m: 8192, n: 8192, k: 8191, traits: [a_unaligned, triangular], solution: matvec_symmetric_ddd_S_256_2, gflops: 1315}
   - {types: sss, n: 32768, solution: nrm2_sss_256_4_4, split: 8, gflops: 14.8}
   - {types: sss, n: 90112, solution: nrm2_sss_256_4_4, split: 22, gflops: 46.5}
   - {types: sss, n: 247808, solution: nrm2_sss_256_4_4, split: 61, gflops: 110}
