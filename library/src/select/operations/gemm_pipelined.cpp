@@ -6,21 +6,21 @@ namespace anyblas {
 
 // clang-format off
 const PipelineCosts wgmma_costs{
-    .math = 0.947, .shared = 1.29, .contention = 0.124, .request = 1.96, .crowding = 0.255, .line = 0.827,
-    .copied_operand = 367, .copied_line = 1.48, .copying_share = 0.274, .latency = 1680, .least_step = 345,
-    .lone_warp = 1, .epilogue = 996, .epilogue_with_c = 1100, .stored_byte = 0.0485, .c_byte = 0.105,
-    .unaligned_byte = 0.101, .unhidden = 0.465, .least_tile = 607, .last_epilogue = 0.198, .tree_level = 814,
-    .tree_byte = 0.0641, .gather = 3950, .gather_byte = 0.128, .per_share = 31.3, .start = 4090, .crowded_wave = 0.335,
-    .memory_share = 0.887, .written = 1.16, .reread = 0.641, .short_run = 0.0119, .straddling_run = 0.0179,
-    .spilled = 10.6, .math_power = 0.301, .request_power = 0.204, .shared_power = 0.193};
+    .math = 0.958, .shared = 1.3, .contention = 0.112, .request = 2.04, .crowding = 0.207, .line = 0.7,
+    .copied_operand = 383, .copied_line = 1.31, .copying_share = 0.254, .latency = 1670, .least_step = 346,
+    .lone_warp = 1, .epilogue = 968, .epilogue_with_c = 1160, .stored_byte = 0.0395, .c_byte = 0.0986,
+    .unaligned_byte = 0.0954, .held_sum = 0.0185, .unhidden = 0.41, .least_tile = 647, .last_epilogue = 0.228,
+    .tree_level = 753, .tree_byte = 0.0647, .gather = 3940, .gather_byte = 0.128, .per_share = 34.2, .start = 4080,
+    .crowded_wave = 0.375, .memory_share = 0.886, .written = 1.17, .reread = 0.646, .short_run = 0.0105,
+    .straddling_run = 0.0149, .spilled = 14.1, .math_power = 0.233, .request_power = 0.19, .shared_power = 0.169};
 const PipelineCosts dmma_costs{
-    .math = 0.77, .shared = 0.176, .contention = 1, .request = 0.429, .crowding = 0.279, .line = 1.81,
-    .copied_operand = 248, .copied_line = 7.02, .copying_share = 0.12, .latency = 1500, .least_step = 317,
-    .lone_warp = 1.84, .epilogue = 1350, .epilogue_with_c = 657, .stored_byte = 0.0377, .c_byte = 0.0232,
-    .unaligned_byte = 0.218, .unhidden = 0.846, .least_tile = 728, .last_epilogue = 0.0458, .tree_level = 101,
-    .tree_byte = 0.0594, .gather = 2370, .gather_byte = 0.0737, .per_share = 2.49, .start = 3800, .crowded_wave = 1.06,
-    .memory_share = 0.905, .written = 1.47, .reread = 0.465, .short_run = 0.0257, .straddling_run = 0.0394,
-    .spilled = 11.4, .math_power = 0.273, .request_power = 0.181, .shared_power = 0.22};
+    .math = 0.765, .shared = 0.199, .contention = 0.994, .request = 0.402, .crowding = 0.241, .line = 1.76,
+    .copied_operand = 326, .copied_line = 6.18, .copying_share = 0.188, .latency = 1290, .least_step = 306,
+    .lone_warp = 1.83, .epilogue = 1510, .epilogue_with_c = 1820, .stored_byte = 0.0239, .c_byte = 0.0349,
+    .unaligned_byte = 0.177, .held_sum = 0.105, .unhidden = 0.848, .least_tile = 890, .last_epilogue = 0.0331,
+    .tree_level = 75.8, .tree_byte = 0.0567, .gather = 2400, .gather_byte = 0.0764, .per_share = 2.18, .start = 3800,
+    .crowded_wave = 1.08, .memory_share = 0.946, .written = 1.46, .reread = 0.572, .short_run = 0.0138,
+    .straddling_run = 0.0183, .spilled = 12, .math_power = 0.24, .request_power = 0.178, .shared_power = 0.214};
 // clang-format on
 
 namespace {
@@ -47,14 +47,15 @@ public:
                     kernel.blocks_n, tiling.tiles_n);
         add_operand(problem_.n, cols_, is_b_k_major(layout), Problem::b_unaligned, Problem::b_straddles,
                     kernel.blocks_m, tiling.tiles_m);
-        math_ = double{1} * kernel.tile_m * kernel.tile_n * kernel.tile_k *
-                (is_complex(problem_.types.compute) ? 4 : 1) / kernel.multiply_adds_per_cycle * costs_.math;
+        const double parts = is_complex(problem_.types.compute) ? 2 : 1;
+        math_ = parts * parts * kernel.tile_m * kernel.tile_n * kernel.tile_k / kernel.multiply_adds_per_cycle *
+                costs_.math;
         shared_ = kernel.shared_bytes_per_k * kernel.tile_k / machine.shared_bytes_per_cycle * costs_.shared;
 
         const double reads_c = problem_.has(Problem::reads_c), output_bytes = size_of(problem_.types.output);
-        draining_ =
-            rows_ * cols_ * output_bytes *
-            (costs_.stored_byte + reads_c * costs_.c_byte + problem_.has(Problem::d_unaligned) * costs_.unaligned_byte);
+        const double per_byte =
+            costs_.stored_byte + reads_c * costs_.c_byte + problem_.has(Problem::d_unaligned) * costs_.unaligned_byte;
+        draining_ = rows_ * cols_ * output_bytes * per_byte + costs_.held_sum * kernel.tile_m * kernel.tile_n * parts;
         epilogue_ = costs_.epilogue + reads_c * costs_.epilogue_with_c + draining_;
         const double results =
             double{1} * problem_.batch * problem_.m * problem_.n / (problem_.has(Problem::triangular) ? 2 : 1);

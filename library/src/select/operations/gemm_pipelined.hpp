@@ -22,6 +22,7 @@ struct PipelineCosts {
     // The end of a tile.
     double epilogue, epilogue_with_c;
     double stored_byte, c_byte, unaligned_byte;
+    double held_sum;  // for each real sum of the tile, whether or not it is stored
     double unhidden;  // the share of those bytes' time that shows even where other work goes on
     double least_tile;
     double last_epilogue;  // the share of a hidden one that shows at the kernel's end
@@ -31,7 +32,7 @@ struct PipelineCosts {
 
     // The whole kernel.
     double start;
-    double crowded_wave;  // see Tiling::cycles
+    double crowded_wave;                                         // see Tiling::cycles
     double memory_share;                                         // of the data sheet's bandwidth
     double written, reread, short_run, straddling_run, spilled;  // in bytes of memory traffic for each byte
     double math_power, request_power, shared_power;              // the card slows down to keep within its power limit

@@ -13,13 +13,14 @@ struct WarpCosts {
     double fragment, k_major_fragment, reloaded;      // cycles of the cache: for a load, and for a byte read again
     double step_trips, item_trips, c_trips, fetched;  // to memory; the share of them that is left after a prefetch
     double memory_share;                              // of the data sheet's bandwidth
-    double written, sliver;                           // in bytes of memory traffic for each byte
+    double written, sliver, evicted;                  // in bytes of memory traffic for each byte
 };
 // clang-format off
 const WarpCosts warp_costs{
-    .start = 2870, .item = 199, .prefetch = 26.9, .load = 9.03, .store = 25.3, .read_c = 65, .math = 0.392,
-    .conversion = 0.786, .fragment = 3.42, .k_major_fragment = 5.21, .reloaded = 0.0474, .step_trips = 1.12,
-    .item_trips = 1.3, .c_trips = 0.552, .fetched = 0.735, .memory_share = 0.838, .written = 1.01, .sliver = 0.00435};
+    .start = 3890, .item = 271, .prefetch = 29.1, .load = 5.19, .store = 31.6, .read_c = 21.5, .math = 0.756,
+    .conversion = 0.851, .fragment = 1.19, .k_major_fragment = 5.23, .reloaded = 0.0515, .step_trips = 1.8,
+    .item_trips = 0.446, .c_trips = 2.17, .fetched = 0.502, .memory_share = 0.967, .written = 1.11, .sliver = 0.103,
+    .evicted = 0.341};
 // clang-format on
 
 double cycles_of(const Tiling& tiling, const Solution& solution, const Machine& machine) {
@@ -56,7 +57,11 @@ double cycles_of(const Tiling& tiling, const Solution& solution, const Machine& 
     const double trips = costs.item_trips + (is_fetched ? costs.fetched : 1) *
                                                 (costs.step_trips * steps + reads_c * costs.c_trips * tile.tile_n / 8);
     const double waiting = std::max(items / tiling.occupancy, 1.0) * trips * machine.latency_cycles;
-    const double traffic = operands * (is_fetched ? 1 : 1 + costs.sliver) + results * bytes * (costs.written + reads_c);
+    // Prefetches push each other out once those of all resident warps fill the cache; this much of it holds them.
+    constexpr double cached_bytes = 25e6, line_bytes = 128;
+    const double waste = is_fetched ? costs.evicted * operands / tiling.tiles * tiling.slots() / cached_bytes
+                                    : costs.sliver * line_bytes / (tile.tile_k * bytes);
+    const double traffic = operands * (1 + waste) + results * bytes * (costs.written + reads_c);
     return costs.start + soft_max(items * soft_max(issuing, multiplying, loading), waiting,
                                   traffic / (machine.memory_gbs * 1e3 * costs.memory_share) * machine.clock_mhz);
 }
