@@ -25,9 +25,7 @@ struct GemmSmall {
         const i64 first = i64{args.first_block + block_index()} * args.entries_per_block;
         const int group = args.entries_per_block, count = min<i64>(group, gemm.batch - first);
         if (gemm.k() > 0) {
-            const auto pointers = gemm.d.data.indirect ? touch_pointers(gemm, first, count) : Pack<u32, 2>{};
             stage(gemm.alpha, gemm.a, args.a, first, count, {shared.elements, layout.pitch_a, layout.size});
-            for (const u32 pointer : pointers.at) computed_here(pointer);
             stage(gemm.alpha, gemm.b.transposed(), args.b, first, count,
                   {shared.elements + layout.b_start, layout.pitch_b, layout.size});
         }
@@ -50,15 +48,6 @@ private:
 
     static bool is_multiplied(const Scalar& alpha, i64 entry) {
         return alpha.address == nullptr || !(alpha.get<Compute>(entry) == Compute{});
-    }
-
-    // Brings the later pointers into the cache while A's are awaited, which spares each a trip to memory of its own.
-    static Pack<u32, 2> touch_pointers(const Gemm& gemm, i64 first, int count) {
-        constexpr int per_sector = 4;
-        const i64 entry = first + min(thread_index() * per_sector, count - 1);
-        const auto pointer_of = [&](const Batch& data) { return load(static_cast<const u32*>(data.base) + 2 * entry); };
-        const bool reads_b = gemm.b.data.indirect && is_multiplied(gemm.alpha, entry);
-        return {{pointer_of(gemm.d.data), reads_b ? pointer_of(gemm.b.data) : 0}};
     }
 
     // `matrix` is outer by k.

@@ -27,6 +27,7 @@ struct GemmWarp {
         const u32 item = (args.schedule.first_item + block_index()) * (Config::threads / wave_size) + warp_index();
         if (item >= args.schedule.items) return;
         GemmWork work = locate_work(gemm, args.schedule, item, tile_m, tile_n);
+        if (gemm.d.data.indirect) prefetch_later_pointers(gemm, work.entry);
         wait_for_earlier_kernels();
         work = unless_alpha_is_zero<T>(gemm, args.schedule, work);
         if (!work.is_needed) return;
@@ -73,6 +74,19 @@ private:
         int outer_left_;
         const T* next_;
     };
+
+    // Spares the warp of a later entry a trip to memory before its first load, and one before its store.
+    static void prefetch_later_pointers(const Gemm& gemm, i64 entry) {
+        constexpr int ahead = 8192;  // more than a card works on at a time
+        const auto prefetch = [&](const Batch& data) {
+            if (data.indirect && data.base != nullptr)
+                prefetch_into_l2(static_cast<const u64*>(data.base) + entry + ahead);
+        };
+        if (entry + ahead >= gemm.batch) return;
+        prefetch(gemm.a.data);
+        prefetch(gemm.b.data);
+        prefetch(gemm.d.data);
+    }
 
     // All of a matrix that has no gaps, in one request. The loads would ask for it in slivers, a step of k at a time.
     static void prefetch_if_dense(const Matrix& matrix, i64 entry) {
