@@ -14,13 +14,13 @@ const PipelineCosts wgmma_costs{
     .crowded_wave = 0.375, .memory_share = 0.886, .written = 1.17, .reread = 0.646, .short_run = 0.0105,
     .straddling_run = 0.0149, .spilled = 14.1, .math_power = 0.233, .request_power = 0.19, .shared_power = 0.169};
 const PipelineCosts dmma_costs{
-    .math = 0.765, .shared = 0.199, .contention = 0.994, .request = 0.402, .crowding = 0.241, .line = 1.76,
-    .copied_operand = 326, .copied_line = 6.18, .copying_share = 0.188, .latency = 1290, .least_step = 306,
-    .lone_warp = 1.83, .epilogue = 1510, .epilogue_with_c = 1820, .stored_byte = 0.0239, .c_byte = 0.0349,
-    .unaligned_byte = 0.177, .held_sum = 0.105, .unhidden = 0.848, .least_tile = 890, .last_epilogue = 0.0331,
-    .tree_level = 75.8, .tree_byte = 0.0567, .gather = 2400, .gather_byte = 0.0764, .per_share = 2.18, .start = 3800,
-    .crowded_wave = 1.08, .memory_share = 0.946, .written = 1.46, .reread = 0.572, .short_run = 0.0138,
-    .straddling_run = 0.0183, .spilled = 12, .math_power = 0.24, .request_power = 0.178, .shared_power = 0.214};
+    .math = 0.771, .shared = 0.16, .contention = 1, .request = 0.307, .crowding = 0.201, .line = 2.15,
+    .copied_operand = 346, .copied_line = 6.42, .copying_share = 0.161, .latency = 1240, .least_step = 273,
+    .lone_warp = 2.09, .epilogue = 1140, .epilogue_with_c = 2170, .stored_byte = 0.0244, .c_byte = 0.0341,
+    .unaligned_byte = 0.171, .held_sum = 0.115, .unhidden = 0.874, .least_tile = 913, .last_epilogue = 0.0262,
+    .tree_level = 65.3, .tree_byte = 0.0718, .gather = 2620, .gather_byte = 0.0642, .per_share = 1.98, .start = 3800,
+    .crowded_wave = 0.931, .memory_share = 0.958, .written = 1.51, .reread = 0.515, .short_run = 0.0132,
+    .straddling_run = 0.0174, .spilled = 12.9, .math_power = 0.233, .request_power = 0.177, .shared_power = 0.212};
 // clang-format on
 
 namespace {

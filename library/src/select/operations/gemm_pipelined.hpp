@@ -5,8 +5,9 @@
 
 namespace anyblas {
 
-// Least-squares fits to the times of the likely plans for several hundred random products, on an H100 and in its
-// cycles. They are chosen to rank plans: one alone need not be the physical figure.
+// Fitted to the times of the likely plans for over a thousand random products, on an H100 and in its cycles. The fit
+// weighs both the time that the model's choice loses and its logarithmic error, so the constants rank plans: one alone
+// need not be the physical figure.
 struct PipelineCosts {
     // A step along k.
     double math, shared;                 // times what the data sheet says
