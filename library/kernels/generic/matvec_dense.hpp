@@ -45,8 +45,10 @@ struct DenseMatvecKernel {
         if (const u32 split = args.by_split.value(), slots = args.by_slots.value(); split > 1) {
             const auto [tile, share] = args.by_split.divide(first_item);
             Sums* partials = static_cast<Sums*>(args.partials) + u64{tile} * split * slots;
-            add_up(args, shared, 1, sums,
-                   [&](u32, u32 of_slot, int i, T sum) { store(&partials[share * slots + of_slot].at[i], sum); });
+            // ROCm 5's compiler cannot capture a structured binding.
+            add_up(args, shared, 1, sums, [&, share = share](u32, u32 of_slot, int i, T sum) {
+                store(&partials[share * slots + of_slot].at[i], sum);
+            });
             if (!arrives_last(args.counters + tile, split, shared.flag)) return;
             const int count = team == 0 && part < split ? (split - part + args.parts - 1) / args.parts : 0;
             sums = add_shared_results<max<int>(64 / sizeof(Sums), 1)>(partials + rank, count, args.parts * slots);
