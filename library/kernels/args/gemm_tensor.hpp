@@ -54,8 +54,10 @@ struct TensorGemmArgs {
     GemmSchedule schedule;
     WgmmaShape shape;
     bool has_a_map = false, has_b_map = false, has_c_map = false, has_d_map = false;
-    // Sign bits for the four parts of a complex A in nvidia/gemm_dmma.hpp; the first is 0.
-    u64 signs[4] = {};
+    // For nvidia/gemm_dmma.hpp, the sign bits of a.im b.im, of a.re b.im, and of the finished sum's imaginary part.
+    struct Signs {
+        u64 im_im = 0, re_im = 0, sum_im = 0;
+    } signs;
 };
 
 // Copies a product's operands into scratch, where every line starts on 16 bytes. Skips entries whose alpha is 0.

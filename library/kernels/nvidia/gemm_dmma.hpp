@@ -52,7 +52,7 @@ struct GemmDmma {
             if (thread_index() == Config::threads - 1) shared.staging.initialise(math_threads);
         }
         shared.ring.template initialise<Config::threads / wave_size>(threads_copy ? 2 + warpgroup_size : 2,
-                                                                     math_threads);
+                                                                     math_threads / wave_size);
         barrier();
 
         // A multiprocessor with two warpgroups of consumers gives them all the registers that the producers can spare.
@@ -82,7 +82,7 @@ private:
 
     // The k that is unrolled: more would run out of registers.
     static constexpr int run_k = max(TileA::per_line, 16);
-    using Signs = decltype(Args::signs);
+    using Signs = Args::Signs;
 
     // The first warp asks the copy engine for A, and the second for B. All four copy what it cannot take.
     static void produce(const Args& args, Shared& shared, int warp, bool threads_copy) {
@@ -170,7 +170,8 @@ private:
                 const u32 runs =
                     work.row + corner.row < gemm.m() && work.col + corner.col < gemm.n() ? tile_k / run_k : 0;
                 ANYBLAS_NO_UNROLL
-                for (i64 left = work.depth; left > 0; left -= tile_k, ring.advance()) {
+                for (u32 left = (static_cast<u32>(work.depth) + tile_k - 1) / tile_k; left > 0;
+                     --left, ring.advance()) {
                     ring.wait_until_full();
                     ANYBLAS_NO_UNROLL
                     for (u32 run = 0; run < runs; ++run) {
@@ -179,7 +180,8 @@ private:
                     // An arrival alone does not wait for the loads before it, which the copy engine could then
                     // overtake.
                     order_with_copy_engine();
-                    ring.empty().arrive();
+                    warp_barrier();
+                    if (thread % wave_size == 0) ring.empty().arrive();
                 }
             });
 
@@ -190,7 +192,8 @@ private:
                 const int half = i % 2, m = i / 2 % blocks_m, column = i / (2 * blocks_m);
                 const auto& parts = wide[column / 4][m][column / 2 % 2];
                 if constexpr (is_complex_v<Input>) {
-                    sums[i] = convert<Compute>(c64{parts[half][0][column % 2], parts[half][1][column % 2]});
+                    sums[i] = convert<Compute>(
+                        c64{parts[half][0][column % 2], flip(parts[half][1][column % 2], args.signs.sum_im)});
                 } else {
                     sums[i] = parts[0][half][column % 2];
                 }
@@ -238,12 +241,12 @@ private:
 
     // A complex product is a real one in which B's two parts are two values of k, and the result's two parts are two
     // rows: (re, im) += (a.re, a.im) b.re + (-a.im, a.re) b.im. So one instruction takes a quarter of A's fragment.
+    // As conj(a) b is conj(a conj(b)), the factors of b.re never change sign and stay where they were loaded.
     static void accumulate(const Signs& signs, f64 (&sums)[2][2], const Input (&a)[2][2], const Input (&b)[2],
                            int row_half, int k_half) {
         if constexpr (is_complex_v<Input>) {
             const c64 x = convert<c64>(a[row_half][k_half]), y = convert<c64>(b[k_half]);
-            dmma(sums, {{flip(x.re, signs[0]), flip(x.im, signs[2])}, {flip(x.im, signs[1]), flip(x.re, signs[3])}},
-                 {y.re, y.im});
+            dmma(sums, {{x.re, flip(x.im, signs.im_im)}, {x.im, flip(x.re, signs.re_im)}}, {y.re, y.im});
         } else {
             dmma(sums, {{a[0][0], a[0][1]}, {a[1][0], a[1][1]}}, {b[0], b[1]});
         }

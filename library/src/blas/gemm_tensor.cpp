@@ -106,9 +106,8 @@ void describe_and_launch(Context& context, const Choice& choice, TensorGemmArgs&
     if (args.has_c_map)
         args.c = is_in_place(gemm) ? args.d : describe(context, gemm.c, gemm.batch, TensorGemmArgs::d_box_cols);
     const auto sign = [](bool is_negative) { return u64{is_negative} << 63; };
-    args.signs[1] = sign(gemm.a.conjugate);
-    args.signs[2] = sign(gemm.a.conjugate == gemm.b.conjugate);
-    args.signs[3] = sign(gemm.b.conjugate);
+    const bool conjugates_one = gemm.a.conjugate != gemm.b.conjugate;
+    args.signs = {.im_im = sign(!conjugates_one), .re_im = sign(conjugates_one), .sum_im = sign(gemm.a.conjugate)};
     context.launch(choice, args);
 }
 
