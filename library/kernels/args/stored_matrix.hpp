@@ -24,6 +24,7 @@ struct StoredMatrix {
     i64 pitch = 0;
     int growth = 0;  // of the pitch, from one column to the next
     Diagonal diagonal = Diagonal::in_band;
+    bool is_streamed = false;  // too large for the cache, so that the next call would not find it there anyway
 
     static StoredMatrix general(Batch data, i64 rows, i64 cols, i64 ld) {
         return {data, rows, cols, rows - 1, cols - 1, ld};

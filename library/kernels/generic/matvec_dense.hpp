@@ -33,8 +33,11 @@ struct DenseMatvecKernel {
         Sums sums{};
         if (team < teams) {
             const Place place = place_of(args, first_item + team, slot);
-            if (const Entry entry(args.product, place.entry); entry.multiplies && place.first < args.product.y.size)
-                sums = walk(args, entry, place, part);
+            if (const Entry entry(args.product, place.entry); entry.multiplies && place.first < args.product.y.size) {
+                with_pack_loads<rows, Input>(args.product.a.is_streamed, [&, part = part](auto load_column) {
+                    sums = walk(args, entry, place, part, load_column);
+                });
+            }
         }
         const auto finish = [&](u32 of_team, u32 of_slot, int i, T sum) {
             const Place place = place_of(args, first_item + of_team, of_slot);
@@ -77,7 +80,8 @@ private:
     }
 
     // The parts of a team take turns along the sums, a patch of `rows` by `cols` each.
-    static Sums walk(const Args& args, const Entry& entry, Place place, u32 part) {
+    template <class Load>
+    static Sums walk(const Args& args, const Entry& entry, Place place, u32 part, Load load_column) {
         const Matvec& product = entry.product;
         constexpr int step = transposed ? rows : cols;
         const i64 begin = place.share * args.share_length, end = min(begin + args.share_length, product.x.size);
@@ -98,7 +102,7 @@ private:
                 }
             };
             if (is_aligned && height == rows) {
-                load_columns([](const Input* first) { return load_pack<rows>(first); });
+                load_columns(load_column);
             } else {
                 load_columns([&](const Input* first) { return load_elements<rows>(first, 1, height); });
             }

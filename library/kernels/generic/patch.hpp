@@ -110,12 +110,14 @@ public:
         patch.present = present_from(row, col);
         if (moves_as_packs(patch)) {
             Cursor<Stored> column = first_column(row, col, 0);
-            ANYBLAS_UNROLL
-            for (int j = 0; j < Cols; ++j, column.advance()) {
-                const auto pack = load_pack<rows>(column.at());
+            with_pack_loads<rows, Stored>(a_.is_streamed, [&](auto load_column) {
                 ANYBLAS_UNROLL
-                for (int i = 0; i < rows; ++i) patch.at[j][i] = pack.at[i];
-            }
+                for (int j = 0; j < Cols; ++j, column.advance()) {
+                    const auto pack = load_column(column.at());
+                    ANYBLAS_UNROLL
+                    for (int i = 0; i < rows; ++i) patch.at[j][i] = pack.at[i];
+                }
+            });
             return patch;
         }
         Cursor<Stored> column = first_column(row, col, a_.growth);

@@ -50,9 +50,18 @@ DenseMatvecArgs dense_arguments_for(const Matvec& product, const Plan& plan) {
             .share_length = plan.share_length};
 }
 
+// A solver that repeats its product finds a smaller matrix in the cache, unless it was streamed.
+bool outgrows_cache(const StoredMatrix& a, i64 batch) {
+    constexpr double cache_bytes = 50 << 20;  // an H100's
+    const double entries = a.data.indirect || a.data.stride != 0 ? batch : 1;
+    const double height = min<double>(a.diagonals(), a.is_triangular() ? 0.5 * a.rows : a.rows);
+    return entries * height * a.cols * size_of(a.data.type) > cache_bytes;
+}
+
 void launch_matvec(Context& context, const Choice& choice, const Matvec& product, void* partials = nullptr,
                    u32* counters = nullptr) {
     const auto launch = [&](auto args) {
+        args.product.a.is_streamed = outgrows_cache(product.a, product.batch);
         args.partials = partials;
         args.counters = counters;
         context.launch(choice, args);
