@@ -34,6 +34,18 @@ TEST(level3_paths, pre_checkin_trsm_halved_over_gemm) {
     check_line("-f trsm_batched -r c -m 290 -n 500 --batch_count 9", 4);
 }
 
+// Hopper's leaves have 8 to 32 columns, and their warps come round for further strips of 16 rows.
+TEST(level3_paths, pre_checkin_trsm_in_leaves_of_every_shape) {
+    if (!session().is_gpu()) GTEST_SKIP() << "needs a GPU";
+    for (const char type : {'s', 'd', 'c', 'z'}) {
+        for (const char* sizes :
+             {"-m 509 -n 19", "-m 499 -n 1501", "-m 255 -n 3003", "-m 241 -n 9001", "-m 113 -n 17001"})
+            check_line(fmt::format("-f trsm -r {} {}", type, sizes), 2);
+        for (const char* sizes : {"-m 17 -n 13", "-m 61 -n 29"})
+            check_line(fmt::format("-f trsm_batched -r {} {} --batch_count 1100", type, sizes), 2);
+    }
+}
+
 TEST(level3_paths, quick_blocks_of_a_in_a_small_workspace) {
     for (const char* routine : {"symm", "trmm"}) check_line(fmt::format("-f {} -r s -m 200 -n 5", routine), 3, 40000);
     check_line("-f hemm_batched -r c -m 100 -n 5 --batch_count 2", 2, 70000);
@@ -81,6 +93,20 @@ TEST(level3_paths, pre_checkin_rank_2k_in_one_pass) {
     const int count = session().is_simulated() ? 1 : 4;
     check_line("-f syr2k -r s -n 1025 -k 3", count);
     check_line("-f her2k -r c -n 1024 -k 2", 2 * count);
+}
+
+// Hopper takes both products in one launch if A and B are aligned.
+TEST(level3_paths, pre_checkin_rank_2k_of_aligned_operands) {
+    if (!session().is_gpu()) GTEST_SKIP() << "needs a GPU";
+    for (const char* call : {"syr2k -r s", "syr2k -r d", "syr2k -r z", "her2k -r c", "her2k -r z"}) {
+        for (const char* sizes : {"-n 68 -k 4", "-n 132 -k 3000", "-n 1500 -k 76"}) {
+            for (Case test : with_every_option(parse_case(fmt::format("-f {} {} --alpha 2 --beta 3", call, sizes)))) {
+                test.pack();
+                test.call.b.ld += 4;
+                ASSERT_TRUE(is_right(test, Placement::guarded));
+            }
+        }
+    }
 }
 
 TEST(level3_paths, pre_checkin_trtri_by_levels) {

@@ -21,6 +21,7 @@ enum Style : unsigned {
     other_layout = 256,  // if the solution serves any but its own
     shifted = 512,       // pointers one element on, whatever the leading dimensions
     unpadded = 1024,     // so that the sizes decide where lines start
+    staggered = 2048,    // each entry one element further on than the last, so that only some are aligned
 };
 
 struct Trial {
@@ -80,6 +81,8 @@ std::vector<Trial> wave_trials(const Tile& t) {
         {m, n, 3 * t.k + 1, 1, unaligned | reads_c | other_layout},
         {m - 1, n / 4 * 4, (pipeline_stages + 1) * t.k + 4, 1, unpadded},
         {t.m + 8, t.n, 3 * t.k, tiles, aligned | reads_c},
+        {t.m + 8, t.n, 7 * t.k, 2 * tiles, aligned | reads_c | pointer_array | staggered},
+        {t.m, t.n, 40 * t.k + 8, units - units / 8, aligned | reads_c},
         {tiles * t.m + 1, 1, 16 * t.k, 1, aligned},
         {t.m, t.n, 300 * t.k + 9, 1, aligned | reads_c},
         {4, 3, 4, 300 * tiles, aligned | reads_c},
@@ -137,21 +140,25 @@ Case make_case(const Types& types, const Trial& trial, int layout) {
     } else {
         has(unpadded) ? test.pack() : pack_aligned(test);
     }
+    if (has(staggered)) {
+        for (Array* array : {&call.a, &call.b, &call.c, &call.d}) ++array->stride;
+    }
     return test;
 }
 
-// The solution's least, second and greatest split for this call.
+// The solution's least, second and greatest split for this call, and its uneven one.
 std::vector<int> indices_of(const Solution& solution, Case test) {
     if (test.alpha == 0.0) test.alpha = 1;  // as the library must assume of a scalar on the device
-    std::map<int, int> by_split;
+    std::map<int, Candidate> by_split;
     for (const Decision& decision : decide(session(), test)) {
         for (const Candidate& candidate : decision.candidates) {
-            if (candidate.plan.solution == &solution) by_split[candidate.plan.split] = candidate.index;
+            if (candidate.plan.solution == &solution) by_split[candidate.plan.split] = candidate;
         }
     }
     std::vector<int> indices;
-    for (const auto& [split, index] : by_split) {
-        if (indices.size() < 2 || split == by_split.rbegin()->first) indices.push_back(index);
+    for (const auto& [split, candidate] : by_split) {
+        if (indices.size() < 2 || split == by_split.rbegin()->first || candidate.plan.schedule.finishers > 0)
+            indices.push_back(candidate.index);
     }
     return indices;
 }

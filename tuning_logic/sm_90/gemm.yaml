@@ -29,26 +29,41 @@ solutions:
   tf32: {kernel: gemm_wgmma, types: [sss], layouts: [TN], tile_m: 128, tile_n: 256, least_n: 128, tile_k: 32, ring_kib: 192, threads: 384}
   three_pieces: {kernel: gemm_split, types: [sss, ccc]}
 
-  # FP64 tensor cores.
+  # FP64 tensor cores. They are busiest with three warps to a scheduler, hence 512 threads.
   single_128: {kernel: gemm_dmma, types: [sss], tile_m: 128, tile_n: 128, tile_k: 32, warp_m: 64, warp_n: 32, stages: 5, threads: 384}
+  single_128x96: {kernel: gemm_dmma, types: [sss], tile_m: 128, tile_n: 96, tile_k: 32, warp_m: 32, warp_n: 32, stages: 4, threads: 512}
   single_128x64: {kernel: gemm_dmma, types: [sss], tile_m: 128, tile_n: 64, tile_k: 32, warp_m: 32, warp_n: 32, stages: 6, threads: 384}
+  single_96: {kernel: gemm_dmma, types: [sss], tile_m: 96, tile_n: 96, tile_k: 64, warp_m: 48, warp_n: 16, stages: 4, threads: 512}
+  single_96x64: {kernel: gemm_dmma, types: [sss], tile_m: 96, tile_n: 64, tile_k: 32, warp_m: 32, warp_n: 16, stages: 5, threads: 512}
   single_64: {kernel: gemm_dmma, types: [sss], tile_m: 64, tile_n: 64, tile_k: 32, warp_m: 32, warp_n: 32, stages: 6, threads: 256, blocks_per_unit: 2}
-  double_128: {kernel: gemm_dmma, types: [ddd], tile_m: 128, tile_n: 128, tile_k: 32, warp_m: 64, warp_n: 32, stages: 3, threads: 384}
-  double_128x64_staged: {kernel: gemm_dmma, types: [ddd], tile_m: 128, tile_n: 64, tile_k: 32, warp_m: 32, warp_n: 32, stages: 3, threads: 384, staged: 1}
-  double_128x96_staged: {kernel: gemm_dmma, types: [ddd], tile_m: 128, tile_n: 96, tile_k: 16, warp_m: 32, warp_n: 48, stages: 4, threads: 384, staged: 1}
-  double_128_staged: {kernel: gemm_dmma, types: [ddd], tile_m: 128, tile_n: 128, tile_k: 16, warp_m: 64, warp_n: 32, stages: 3, threads: 384, staged: 1}
-  double_128x64: {kernel: gemm_dmma, types: [ddd], tile_m: 128, tile_n: 64, tile_k: 32, warp_m: 32, warp_n: 32, stages: 4, threads: 384}
-  double_64: {kernel: gemm_dmma, types: [ddd], tile_m: 64, tile_n: 64, tile_k: 16, warp_m: 32, warp_n: 32, stages: 6, threads: 256, blocks_per_unit: 2}
-  double_64x16: {kernel: gemm_dmma, types: [ddd], tile_m: 64, tile_n: 16, tile_k: 16, warp_m: 16, warp_n: 16, stages: 7, threads: 256, blocks_per_unit: 3}
+  single_64x32: {kernel: gemm_dmma, types: [sss], tile_m: 64, tile_n: 32, tile_k: 32, warp_m: 32, warp_n: 16, stages: 4, threads: 256, blocks_per_unit: 2}
   single_64x16: {kernel: gemm_dmma, types: [sss], tile_m: 64, tile_n: 16, tile_k: 32, warp_m: 16, warp_n: 16, stages: 6, threads: 256, blocks_per_unit: 3}
-  real_64x32: {kernel: gemm_dmma, types: [sss, ddd], tile_m: 64, tile_n: 32, tile_k: 32, warp_m: 32, warp_n: 16, stages: 4, threads: 256, blocks_per_unit: 2}
+  double_128: {kernel: gemm_dmma, types: [ddd], tile_m: 128, tile_n: 128, tile_k: 32, warp_m: 64, warp_n: 32, stages: 3, threads: 384}
+  double_128_staged: {kernel: gemm_dmma, types: [ddd], tile_m: 128, tile_n: 128, tile_k: 16, warp_m: 64, warp_n: 32, stages: 3, threads: 384, staged: 1}
+  double_128x64_staged: {kernel: gemm_dmma, types: [ddd], tile_m: 128, tile_n: 64, tile_k: 32, warp_m: 32, warp_n: 32, stages: 3, threads: 384, staged: 1}
+  double_96: {kernel: gemm_dmma, types: [ddd], tile_m: 96, tile_n: 96, tile_k: 48, warp_m: 48, warp_n: 16, stages: 3, threads: 512}
+  double_96_staged: {kernel: gemm_dmma, types: [ddd], tile_m: 96, tile_n: 96, tile_k: 32, warp_m: 48, warp_n: 16, stages: 3, threads: 512, staged: 1}
+  double_96x64_staged: {kernel: gemm_dmma, types: [ddd], tile_m: 96, tile_n: 64, tile_k: 32, warp_m: 32, warp_n: 16, stages: 4, threads: 512, staged: 1}
+  double_64: {kernel: gemm_dmma, types: [ddd], tile_m: 64, tile_n: 64, tile_k: 16, warp_m: 32, warp_n: 32, stages: 6, threads: 256, blocks_per_unit: 2}
+  double_64_deep: {kernel: gemm_dmma, types: [ddd], tile_m: 64, tile_n: 64, tile_k: 64, warp_m: 16, warp_n: 16, stages: 3, threads: 640}
+  double_64x32: {kernel: gemm_dmma, types: [ddd], tile_m: 64, tile_n: 32, tile_k: 32, warp_m: 16, warp_n: 16, stages: 4, threads: 384, blocks_per_unit: 2}
+  double_64x16: {kernel: gemm_dmma, types: [ddd], tile_m: 64, tile_n: 16, tile_k: 16, warp_m: 16, warp_n: 16, stages: 7, threads: 256, blocks_per_unit: 3}
+  real_96x128: {kernel: gemm_dmma, types: [sss, ddd], tile_m: 96, tile_n: 128, tile_k: 32, warp_m: 32, warp_n: 32, stages: 4, threads: 512}
+  real_64x96: {kernel: gemm_dmma, types: [sss, ddd], tile_m: 64, tile_n: 96, tile_k: 32, warp_m: 32, warp_n: 16, stages: 5, threads: 512}
+  real_64x48: {kernel: gemm_dmma, types: [sss, ddd], tile_m: 64, tile_n: 48, tile_k: 64, warp_m: 16, warp_n: 16, stages: 4, threads: 512}
   real_32: {kernel: gemm_dmma, types: [sss, ddd], tile_m: 32, tile_n: 32, tile_k: 32, warp_m: 16, warp_n: 16, stages: 4, threads: 256, blocks_per_unit: 3}
-  complex_128x64: {kernel: gemm_dmma, types: [ccc, zzz], tile_m: 128, tile_n: 64, tile_k: 16, warp_m: 32, warp_n: 32, stages: 4, threads: 384}
-  complex_64x96: {kernel: gemm_dmma, types: [zzz], tile_m: 64, tile_n: 96, tile_k: 16, warp_m: 16, warp_n: 48, stages: 5, threads: 384}
+  single_complex_96x64: {kernel: gemm_dmma, types: [ccc], tile_m: 96, tile_n: 64, tile_k: 48, warp_m: 32, warp_n: 16, stages: 3, threads: 512}
+  single_complex_64x96: {kernel: gemm_dmma, types: [ccc], tile_m: 64, tile_n: 96, tile_k: 32, warp_m: 16, warp_n: 32, stages: 5, threads: 512}
+  single_complex_64: {kernel: gemm_dmma, types: [ccc], tile_m: 64, tile_n: 64, tile_k: 32, warp_m: 16, warp_n: 32, stages: 6, threads: 384}
+  single_complex_64x48: {kernel: gemm_dmma, types: [ccc], tile_m: 64, tile_n: 48, tile_k: 32, warp_m: 16, warp_n: 16, stages: 6, threads: 512}
+  single_complex_64x32: {kernel: gemm_dmma, types: [ccc], tile_m: 64, tile_n: 32, tile_k: 16, warp_m: 16, warp_n: 32, stages: 4, threads: 256, blocks_per_unit: 2}
   complex_128x48: {kernel: gemm_dmma, types: [zzz], tile_m: 128, tile_n: 48, tile_k: 16, warp_m: 16, warp_n: 48, stages: 5, threads: 384}
-  complex_64x48: {kernel: gemm_dmma, types: [zzz], tile_m: 64, tile_n: 48, tile_k: 16, warp_m: 16, warp_n: 48, stages: 3, threads: 256, blocks_per_unit: 2}
-  complex_32x96: {kernel: gemm_dmma, types: [zzz], tile_m: 32, tile_n: 96, tile_k: 16, warp_m: 16, warp_n: 48, stages: 3, threads: 256, blocks_per_unit: 2}
+  complex_96x32: {kernel: gemm_dmma, types: [zzz], tile_m: 96, tile_n: 32, tile_k: 32, warp_m: 16, warp_n: 16, stages: 3, threads: 512}
+  complex_64x96: {kernel: gemm_dmma, types: [zzz], tile_m: 64, tile_n: 96, tile_k: 16, warp_m: 16, warp_n: 48, stages: 5, threads: 384}
   complex_64: {kernel: gemm_dmma, types: [zzz], tile_m: 64, tile_n: 64, tile_k: 32, warp_m: 16, warp_n: 32, stages: 3, threads: 384}
-  complex_64x32: {kernel: gemm_dmma, types: [ccc, zzz], tile_m: 64, tile_n: 32, tile_k: 16, warp_m: 16, warp_n: 32, stages: 4, threads: 256, blocks_per_unit: 2}
+  complex_64x48: {kernel: gemm_dmma, types: [zzz], tile_m: 64, tile_n: 48, tile_k: 32, warp_m: 16, warp_n: 16, stages: 4, threads: 512}
+  complex_64x32: {kernel: gemm_dmma, types: [zzz], tile_m: 64, tile_n: 32, tile_k: 32, warp_m: 16, warp_n: 16, stages: 4, threads: 384}
+  complex_48x64: {kernel: gemm_dmma, types: [zzz], tile_m: 48, tile_n: 64, tile_k: 32, warp_m: 16, warp_n: 16, stages: 4, threads: 512}
+  complex_32x96: {kernel: gemm_dmma, types: [zzz], tile_m: 32, tile_n: 96, tile_k: 32, warp_m: 16, warp_n: 16, stages: 3, threads: 512}
   complex_32x64: {kernel: gemm_dmma, types: [zzz], tile_m: 32, tile_n: 64, tile_k: 16, warp_m: 16, warp_n: 32, stages: 4, threads: 256, blocks_per_unit: 2}
   complex_32: {kernel: gemm_dmma, types: [ccc, zzz], tile_m: 32, tile_n: 32, tile_k: 16, warp_m: 16, warp_n: 16, stages: 4, threads: 256, blocks_per_unit: 3}

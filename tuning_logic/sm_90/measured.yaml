@@ -1,7 +1,7 @@
 # Written by anyblas-tune.
 format: 1
 targets: [sm_90]
-origin: {kind: measured, device: NVIDIA H100 80GB HBM3, date: 2026-12-26}
+origin: {kind: measured, device: NVIDIA H100 80GB HBM3, date: 2026-12-27}
 solutions:
   asum_ddd_256_4_4: {kernel: asum, types: ddd, layouts: any, threads: 256, accesses: 4, blocks_per_unit: 4}
   asum_sss_256_4_4: {kernel: asum, types: sss, layouts: any, threads: 256, accesses: 4, blocks_per_unit: 4}
@@ -9,21 +9,25 @@ solutions:
   dot_sss_256_2_4: {kernel: dot, types: sss, layouts: any, threads: 256, accesses: 2, blocks_per_unit: 4}
   extreme_dld_256_4_4: {kernel: extreme, types: dld, layouts: any, threads: 256, accesses: 4, blocks_per_unit: 4}
   extreme_sls_256_4_4: {kernel: extreme, types: sls, layouts: any, threads: 256, accesses: 4, blocks_per_unit: 4}
-  gemm_dmma_ccc_32_32_16_16_16_4_256_0_3: {kernel: gemm_dmma, types: ccc, layouts: any, tile_m: 32, tile_n: 32, tile_k: 16, warp_m: 16, warp_n: 16, stages: 4, threads: 256, staged: 0, blocks_per_unit: 3}
-  gemm_dmma_ccc_64_32_16_16_32_4_256_0_2: {kernel: gemm_dmma, types: ccc, layouts: any, tile_m: 64, tile_n: 32, tile_k: 16, warp_m: 16, warp_n: 32, stages: 4, threads: 256, staged: 0, blocks_per_unit: 2}
+  gemm_dmma_ccc_64_48_32_16_16_6_512_0_1: {kernel: gemm_dmma, types: ccc, layouts: any, tile_m: 64, tile_n: 48, tile_k: 32, warp_m: 16, warp_n: 16, stages: 6, threads: 512, staged: 0, blocks_per_unit: 1}
   gemm_dmma_ddd_128_128_32_64_32_3_384_0_1: {kernel: gemm_dmma, types: ddd, layouts: any, tile_m: 128, tile_n: 128, tile_k: 32, warp_m: 64, warp_n: 32, stages: 3, threads: 384, staged: 0, blocks_per_unit: 1}
   gemm_dmma_ddd_128_64_32_32_32_3_384_1_1: {kernel: gemm_dmma, types: ddd, layouts: any, tile_m: 128, tile_n: 64, tile_k: 32, warp_m: 32, warp_n: 32, stages: 3, threads: 384, staged: 1, blocks_per_unit: 1}
-  gemm_dmma_ddd_128_64_32_32_32_4_384_0_1: {kernel: gemm_dmma, types: ddd, layouts: any, tile_m: 128, tile_n: 64, tile_k: 32, warp_m: 32, warp_n: 32, stages: 4, threads: 384, staged: 0, blocks_per_unit: 1}
   gemm_dmma_ddd_32_32_32_16_16_4_256_0_3: {kernel: gemm_dmma, types: ddd, layouts: any, tile_m: 32, tile_n: 32, tile_k: 32, warp_m: 16, warp_n: 16, stages: 4, threads: 256, staged: 0, blocks_per_unit: 3}
-  gemm_dmma_ddd_64_32_32_32_16_4_256_0_2: {kernel: gemm_dmma, types: ddd, layouts: any, tile_m: 64, tile_n: 32, tile_k: 32, warp_m: 32, warp_n: 16, stages: 4, threads: 256, staged: 0, blocks_per_unit: 2}
+  gemm_dmma_ddd_64_32_32_16_16_4_384_0_2: {kernel: gemm_dmma, types: ddd, layouts: any, tile_m: 64, tile_n: 32, tile_k: 32, warp_m: 16, warp_n: 16, stages: 4, threads: 384, staged: 0, blocks_per_unit: 2}
   gemm_dmma_ddd_64_64_16_32_32_6_256_0_2: {kernel: gemm_dmma, types: ddd, layouts: any, tile_m: 64, tile_n: 64, tile_k: 16, warp_m: 32, warp_n: 32, stages: 6, threads: 256, staged: 0, blocks_per_unit: 2}
-  gemm_dmma_sss_128_128_32_64_32_5_384_0_1: {kernel: gemm_dmma, types: sss, layouts: any, tile_m: 128, tile_n: 128, tile_k: 32, warp_m: 64, warp_n: 32, stages: 5, threads: 384, staged: 0, blocks_per_unit: 1}
+  gemm_dmma_ddd_64_64_64_16_16_3_640_0_1: {kernel: gemm_dmma, types: ddd, layouts: any, tile_m: 64, tile_n: 64, tile_k: 64, warp_m: 16, warp_n: 16, stages: 3, threads: 640, staged: 0, blocks_per_unit: 1}
+  gemm_dmma_ddd_64_96_32_32_16_5_512_0_1: {kernel: gemm_dmma, types: ddd, layouts: any, tile_m: 64, tile_n: 96, tile_k: 32, warp_m: 32, warp_n: 16, stages: 5, threads: 512, staged: 0, blocks_per_unit: 1}
+  gemm_dmma_ddd_96_96_32_48_16_3_512_1_1: {kernel: gemm_dmma, types: ddd, layouts: any, tile_m: 96, tile_n: 96, tile_k: 32, warp_m: 48, warp_n: 16, stages: 3, threads: 512, staged: 1, blocks_per_unit: 1}
   gemm_dmma_sss_128_64_32_32_32_6_384_0_1: {kernel: gemm_dmma, types: sss, layouts: any, tile_m: 128, tile_n: 64, tile_k: 32, warp_m: 32, warp_n: 32, stages: 6, threads: 384, staged: 0, blocks_per_unit: 1}
+  gemm_dmma_sss_128_96_32_32_32_4_512_0_1: {kernel: gemm_dmma, types: sss, layouts: any, tile_m: 128, tile_n: 96, tile_k: 32, warp_m: 32, warp_n: 32, stages: 4, threads: 512, staged: 0, blocks_per_unit: 1}
   gemm_dmma_sss_32_32_32_16_16_4_256_0_3: {kernel: gemm_dmma, types: sss, layouts: any, tile_m: 32, tile_n: 32, tile_k: 32, warp_m: 16, warp_n: 16, stages: 4, threads: 256, staged: 0, blocks_per_unit: 3}
+  gemm_dmma_sss_64_16_32_16_16_6_256_0_3: {kernel: gemm_dmma, types: sss, layouts: any, tile_m: 64, tile_n: 16, tile_k: 32, warp_m: 16, warp_n: 16, stages: 6, threads: 256, staged: 0, blocks_per_unit: 3}
   gemm_dmma_sss_64_32_32_32_16_4_256_0_2: {kernel: gemm_dmma, types: sss, layouts: any, tile_m: 64, tile_n: 32, tile_k: 32, warp_m: 32, warp_n: 16, stages: 4, threads: 256, staged: 0, blocks_per_unit: 2}
-  gemm_dmma_sss_64_64_32_32_32_6_256_0_2: {kernel: gemm_dmma, types: sss, layouts: any, tile_m: 64, tile_n: 64, tile_k: 32, warp_m: 32, warp_n: 32, stages: 6, threads: 256, staged: 0, blocks_per_unit: 2}
-  gemm_dmma_zzz_128_48_16_16_48_5_384_0_1: {kernel: gemm_dmma, types: zzz, layouts: any, tile_m: 128, tile_n: 48, tile_k: 16, warp_m: 16, warp_n: 48, stages: 5, threads: 384, staged: 0, blocks_per_unit: 1}
-  gemm_dmma_zzz_64_96_16_16_48_5_384_0_1: {kernel: gemm_dmma, types: zzz, layouts: any, tile_m: 64, tile_n: 96, tile_k: 16, warp_m: 16, warp_n: 48, stages: 5, threads: 384, staged: 0, blocks_per_unit: 1}
+  gemm_dmma_sss_64_96_32_32_16_5_512_0_1: {kernel: gemm_dmma, types: sss, layouts: any, tile_m: 64, tile_n: 96, tile_k: 32, warp_m: 32, warp_n: 16, stages: 5, threads: 512, staged: 0, blocks_per_unit: 1}
+  gemm_dmma_sss_96_128_32_32_32_4_512_0_1: {kernel: gemm_dmma, types: sss, layouts: any, tile_m: 96, tile_n: 128, tile_k: 32, warp_m: 32, warp_n: 32, stages: 4, threads: 512, staged: 0, blocks_per_unit: 1}
+  gemm_dmma_sss_96_64_32_32_16_5_512_0_1: {kernel: gemm_dmma, types: sss, layouts: any, tile_m: 96, tile_n: 64, tile_k: 32, warp_m: 32, warp_n: 16, stages: 5, threads: 512, staged: 0, blocks_per_unit: 1}
+  gemm_dmma_zzz_48_64_32_16_16_4_512_0_1: {kernel: gemm_dmma, types: zzz, layouts: any, tile_m: 48, tile_n: 64, tile_k: 32, warp_m: 16, warp_n: 16, stages: 4, threads: 512, staged: 0, blocks_per_unit: 1}
+  gemm_dmma_zzz_64_32_32_16_16_4_384_0_1: {kernel: gemm_dmma, types: zzz, layouts: any, tile_m: 64, tile_n: 32, tile_k: 32, warp_m: 16, warp_n: 16, stages: 4, threads: 384, staged: 0, blocks_per_unit: 1}
   gemm_vector_ccc_16_16_16_2_2_64_4_1: {kernel: gemm_vector, types: ccc, layouts: any, tile_m: 16, tile_n: 16, tile_k: 16, thread_m: 2, thread_n: 2, threads: 64, unroll: 4, blocks_per_unit: 1}
   gemm_vector_ddd_16_16_16_2_2_64_4_1: {kernel: gemm_vector, types: ddd, layouts: any, tile_m: 16, tile_n: 16, tile_k: 16, thread_m: 2, thread_n: 2, threads: 64, unroll: 4, blocks_per_unit: 1}
   gemm_vector_hhs_64_8_32_2_2_128_4_1: {kernel: gemm_vector, types: hhs, layouts: any, tile_m: 64, tile_n: 8, tile_k: 32, thread_m: 2, thread_n: 2, threads: 128, unroll: 4, blocks_per_unit: 1}
@@ -64,15 +68,6 @@ solutions:
   solve_small_ddd_256_1: {kernel: solve_small, types: ddd, layouts: any, threads: 256, blocks_per_unit: 1}
   solve_small_sss_256_1: {kernel: solve_small, types: sss, layouts: any, threads: 256, blocks_per_unit: 1}
   solve_sss_256_1: {kernel: solve, types: sss, layouts: any, threads: 256, blocks_per_unit: 1}
-  trsm_ddd_32_32_8_128_3: {kernel: trsm, types: ddd, layouts: any, tile_m: 32, tile_n: 32, row_threads: 8, threads: 128, blocks_per_unit: 3}
-  trsm_ddd_64_32_16_256_2: {kernel: trsm, types: ddd, layouts: any, tile_m: 64, tile_n: 32, row_threads: 16, threads: 256, blocks_per_unit: 2}
-  trsm_ddd_64_8_32_256_2: {kernel: trsm, types: ddd, layouts: any, tile_m: 64, tile_n: 8, row_threads: 32, threads: 256, blocks_per_unit: 2}
-  trsm_dmma_ddd_128_32_256_1: {kernel: trsm_dmma, types: ddd, layouts: any, tile_m: 128, tile_n: 32, threads: 256, blocks_per_unit: 1}
-  trsm_dmma_ddd_128_64_128_2: {kernel: trsm_dmma, types: ddd, layouts: any, tile_m: 128, tile_n: 64, threads: 128, blocks_per_unit: 2}
-  trsm_dmma_sss_128_64_128_2: {kernel: trsm_dmma, types: sss, layouts: any, tile_m: 128, tile_n: 64, threads: 128, blocks_per_unit: 2}
-  trsm_sss_32_32_8_128_3: {kernel: trsm, types: sss, layouts: any, tile_m: 32, tile_n: 32, row_threads: 8, threads: 128, blocks_per_unit: 3}
-  trsm_sss_64_64_16_256_2: {kernel: trsm, types: sss, layouts: any, tile_m: 64, tile_n: 64, row_threads: 16, threads: 256, blocks_per_unit: 2}
-  trsm_sss_64_8_32_256_2: {kernel: trsm, types: sss, layouts: any, tile_m: 64, tile_n: 8, row_threads: 32, threads: 256, blocks_per_unit: 2}
 sizes:
   - {types: sss, n: 32768, solution: asum_sss_256_4_4, split: 8, gflops: 13.9}
   - {types: sss, n: 90112, solution: asum_sss_256_4_4, split: 22, gflops: 41.5}
@@ -116,6 +111,45 @@ sizes:
   - {types: dld, n: 1874048, solution: extreme_dld_256_4_4, split: 264}
   - {types: dld, n: 5153632, solution: extreme_dld_256_4_4, split: 528}
   - {types: dld, n: 14172488, solution: extreme_dld_256_4_4, split: 528}
+  - {types: sss, layout: NN, m: 768, n: 768, k: 768, solution: gemm_dmma_sss_96_64_32_32_16_5_512_0_1, split: 2, gflops: 41368}
+  - {types: sss, layout: NN, m: 1024, n: 8, k: 1024, solution: gemm_dmma_sss_32_32_32_16_16_4_256_0_3, split: 4, gflops: 2621}
+  - {types: sss, layout: NN, m: 1024, n: 128, k: 1024, solution: gemm_dmma_sss_64_32_32_32_16_4_256_0_2, split: 4, gflops: 27391}
+  - {types: sss, layout: NN, m: 2048, n: 2048, k: 2048, solution: gemm_dmma_sss_64_96_32_32_16_5_512_0_1, split: 3, gflops: 56476}
+  - {types: sss, layout: NN, m: 4096, n: 128, k: 1024, solution: gemm_dmma_sss_64_32_32_32_16_4_256_0_2, gflops: 44739}
+  - {types: sss, layout: NN, m: 4096, n: 512, k: 1024, solution: gemm_dmma_sss_128_64_32_32_32_6_384_0_1, gflops: 55064}
+  - {types: sss, layout: NN, m: 4096, n: 4096, k: 64, solution: gemm_dmma_sss_128_96_32_32_32_4_512_0_1, gflops: 39188}
+  - {types: sss, layout: NN, m: 4096, n: 4096, k: 1024, solution: gemm_dmma_sss_96_128_32_32_32_4_512_0_1, split: 3, gflops: 61390}
+  - {types: sss, layout: NN, m: 64, n: 64, k: 64, batch: 4096, solution: gemm_dmma_sss_64_32_32_32_16_4_256_0_2, gflops: 27426}
+  - {types: sss, layout: NT, m: 256, n: 256, k: 1024, traits: [triangular], solution: gemm_dmma_sss_32_32_32_16_16_4_256_0_3, split: 6, gflops: 10168}
+  - {types: sss, layout: NT, m: 4096, n: 4096, k: 64, traits: [reads_c], solution: gemm_dmma_sss_128_96_32_32_32_4_512_0_1, gflops: 32100}
+  - {types: sss, layout: TN, m: 64, n: 64, k: 8192, solution: gemm_dmma_sss_64_16_32_16_16_6_256_0_3, split: 64, gflops: 7895}
+  - {types: sss, layout: TN, m: 64, n: 64, k: 524288, solution: gemm_dmma_sss_64_32_32_32_16_4_256_0_2, split: 132, gflops: 40290}
+  - {types: sss, layout: TN, m: 256, n: 256, k: 1024, traits: [triangular], solution: gemm_dmma_sss_32_32_32_16_16_4_256_0_3, split: 6, gflops: 9452}
+  - {types: ddd, layout: NN, m: 512, n: 32, k: 512, traits: [reads_c], solution: gemm_dmma_ddd_32_32_32_16_16_4_256_0_3, split: 4, gflops: 2796}
+  - {types: ddd, layout: NN, m: 642, n: 642, k: 642, traits: [a_straddles, b_straddles], solution: gemm_dmma_ddd_64_64_16_32_32_6_256_0_2, gflops: 26864}
+  - {types: ddd, layout: NN, m: 768, n: 768, k: 768, solution: gemm_dmma_ddd_64_64_16_32_32_6_256_0_2, split: 8, gflops: 39911}
+  - {types: ddd, layout: NN, m: 1024, n: 1024, k: 256, solution: gemm_dmma_ddd_64_64_16_32_32_6_256_0_2, gflops: 40065}
+  - {types: ddd, layout: NN, m: 2048, n: 2048, k: 64, solution: gemm_dmma_ddd_128_64_32_32_32_3_384_1_1, gflops: 28864}
+  - {types: ddd, layout: NN, m: 2048, n: 2048, k: 256, solution: gemm_dmma_ddd_128_64_32_32_32_3_384_1_1, gflops: 45985}
+  - {types: ddd, layout: NN, m: 4096, n: 4096, k: 64, solution: gemm_dmma_ddd_128_64_32_32_32_3_384_1_1, gflops: 34415}
+  - {types: ddd, layout: NT, m: 256, n: 256, k: 1024, traits: [triangular], solution: gemm_dmma_ddd_64_32_32_16_16_4_384_0_2, split: 5, gflops: 8715}
+  - {types: ddd, layout: NT, m: 1024, n: 1024, k: 64, traits: [reads_c], solution: gemm_dmma_ddd_128_64_32_32_32_3_384_1_1, gflops: 13837}
+  - {types: ddd, layout: NT, m: 2048, n: 2048, k: 64, traits: [reads_c], solution: gemm_dmma_ddd_64_32_32_16_16_4_384_0_2, gflops: 17602}
+  - {types: ddd, layout: NT, m: 2048, n: 2048, k: 256, traits: [reads_c], solution: gemm_dmma_ddd_128_64_32_32_32_3_384_1_1, gflops: 43296}
+  - {types: ddd, layout: NT, m: 2048, n: 2048, k: 1024, traits: [triangular], solution: gemm_dmma_ddd_128_64_32_32_32_3_384_1_1, split: 16, gflops: 48367}
+  - {types: ddd, layout: NT, m: 4096, n: 4096, k: 64, traits: [reads_c], solution: gemm_dmma_ddd_64_96_32_32_16_5_512_0_1, gflops: 19866}
+  - {types: ddd, layout: NT, m: 4096, n: 4096, k: 256, traits: [reads_c], solution: gemm_dmma_ddd_128_64_32_32_32_3_384_1_1, gflops: 43782}
+  - {types: ddd, layout: NT, m: 4096, n: 4096, k: 1024, traits: [reads_c], solution: gemm_dmma_ddd_96_96_32_48_16_3_512_1_1, split: 16, gflops: 52021}
+  - {types: ddd, layout: TN, m: 16, n: 16, k: 8192, solution: gemm_dmma_ddd_64_64_16_32_32_6_256_0_2, split: 128, gflops: 559}
+  - {types: ddd, layout: TN, m: 32, n: 32, k: 65536, solution: gemm_dmma_ddd_32_32_32_16_16_4_256_0_3, split: 128, gflops: 6745}
+  - {types: ddd, layout: TN, m: 32, n: 32, k: 65536, traits: [triangular], solution: gemm_dmma_ddd_32_32_32_16_16_4_256_0_3, split: 128, gflops: 4415}
+  - {types: ddd, layout: TN, m: 256, n: 256, k: 1024, traits: [triangular], solution: gemm_dmma_ddd_32_32_32_16_16_4_256_0_3, split: 6, gflops: 8715}
+  - {types: ddd, layout: TN, m: 512, n: 512, k: 1024, traits: [triangular], solution: gemm_dmma_ddd_64_32_32_16_16_4_384_0_2, split: 4, gflops: 21475}
+  - {types: ddd, layout: TN, m: 1024, n: 1024, k: 1024, traits: [triangular], solution: gemm_dmma_ddd_64_64_64_16_16_3_640_0_1, split: 8, gflops: 38348}
+  - {types: ddd, layout: TN, m: 2048, n: 2048, k: 1024, traits: [triangular], solution: gemm_dmma_ddd_128_128_32_64_32_3_384_0_1, split: 16, gflops: 47042}
+  - {types: ccc, layout: NT, m: 512, n: 512, k: 512, solution: gemm_dmma_ccc_64_48_32_16_16_6_512_0_1, split: 2, gflops: 42440}
+  - {types: zzz, layout: NN, m: 1281, n: 1281, k: 1281, traits: [a_straddles, b_straddles], solution: gemm_dmma_zzz_48_64_32_16_16_4_512_0_1, split: 3, gflops: 49417}
+  - {types: zzz, layout: NT, m: 256, n: 256, k: 256, solution: gemm_dmma_zzz_64_32_32_16_16_4_384_0_1, split: 4, gflops: 15427}
   - {types: hhs, layout: NT, m: 64, n: 64, k: 64, solution: gemm_vector_hhs_64_8_32_2_2_128_4_1, gflops: 138}
   - {types: hhs, layout: NT, m: 128, n: 128, k: 128, solution: gemm_vector_hhs_64_8_32_2_2_128_4_1, gflops: 976}
   - {types: hhs, layout: NT, m: 2048, n: 2048, k: 64, traits: [reads_c], solution: gemm_wgmma_hhs_128_160_96_64_192_16_384_1_0_1, gflops: 56181}
@@ -149,67 +183,17 @@ sizes:
   - {types: hhs, layout: TN, m: 16384, n: 8, k: 1024, solution: gemm_wgmma_hhs_64_32_16_128_96_16_256_0_0_2, gflops: 19949}
   - {types: sss, layout: NN, m: 64, n: 64, k: 64, solution: gemm_vector_sss_64_8_32_2_2_128_4_1, gflops: 137}
   - {types: sss, layout: NN, m: 96, n: 96, k: 96, solution: gemm_vector_sss_64_8_32_2_2_128_4_1, gflops: 453}
-  - {types: sss, layout: NN, m: 128, n: 16384, k: 128, traits: [reads_c], solution: gemm_dmma_sss_64_64_32_32_32_6_256_0_2, gflops: 30655}
-  - {types: sss, layout: NN, m: 1024, n: 8, k: 1024, solution: gemm_dmma_sss_32_32_32_16_16_4_256_0_3, split: 4, gflops: 2794}
-  - {types: sss, layout: NN, m: 1024, n: 32, k: 1024, solution: gemm_dmma_sss_32_32_32_16_16_4_256_0_3, split: 4, gflops: 11145}
-  - {types: sss, layout: NN, m: 1024, n: 128, k: 1024, solution: gemm_dmma_sss_64_32_32_32_16_4_256_0_2, split: 4, gflops: 27903}
-  - {types: sss, layout: NN, m: 1024, n: 1024, k: 1024, solution: gemm_dmma_sss_128_64_32_32_32_6_384_0_1, gflops: 53451}
-  - {types: sss, layout: NN, m: 1284, n: 1284, k: 1284, traits: [a_straddles, b_straddles], solution: gemm_dmma_sss_64_32_32_32_16_4_256_0_2, split: 3, gflops: 44402}
-  - {types: sss, layout: NN, m: 4096, n: 4096, k: 64, solution: gemm_dmma_sss_128_128_32_64_32_5_384_0_1, gflops: 35952}
-  - {types: sss, layout: NN, m: 8192, n: 8192, k: 64, solution: gemm_dmma_sss_128_128_32_64_32_5_384_0_1, gflops: 39139}
-  - {types: sss, layout: NN, m: 16384, n: 512, k: 4096, solution: gemm_dmma_sss_128_64_32_32_32_6_384_0_1, split: 5, gflops: 58734}
-  - {types: sss, layout: NN, m: 64, n: 64, k: 64, batch: 4096, solution: gemm_dmma_sss_64_32_32_32_16_4_256_0_2, gflops: 28352}
-  - {types: sss, layout: NN, m: 32, n: 32, k: 32, batch: 16384, solution: gemm_dmma_sss_32_32_32_16_16_4_256_0_3, gflops: 14160}
   - {types: sss, layout: NT, m: 64, n: 64, k: 64, solution: gemm_vector_sss_64_8_32_2_2_128_4_1, gflops: 137}
   - {types: sss, layout: NT, m: 128, n: 128, k: 128, solution: gemm_vector_sss_64_8_32_2_2_128_4_1, gflops: 976}
-  - {types: sss, layout: NT, m: 256, n: 256, k: 1024, traits: [triangular], solution: gemm_dmma_sss_32_32_32_16_16_4_256_0_3, split: 6, gflops: 10407}
-  - {types: sss, layout: NT, m: 1024, n: 1024, k: 1024, solution: gemm_dmma_sss_128_64_32_32_32_6_384_0_1, gflops: 55032}
-  - {types: sss, layout: NT, m: 4096, n: 4096, k: 64, traits: [reads_c], solution: gemm_dmma_sss_128_128_32_64_32_5_384_0_1, gflops: 31552}
-  - {types: sss, layout: NT, m: 8192, n: 8192, k: 64, traits: [reads_c], solution: gemm_dmma_sss_128_128_32_64_32_5_384_0_1, gflops: 34748}
-  - {types: sss, layout: TN, m: 64, n: 64, k: 65536, traits: [triangular], solution: gemm_dmma_sss_32_32_32_16_16_4_256_0_3, split: 128, gflops: 15717}
-  - {types: sss, layout: TN, m: 64, n: 64, k: 524288, solution: gemm_dmma_sss_64_32_32_32_16_4_256_0_2, split: 132, gflops: 42302}
-  - {types: sss, layout: TN, m: 128, n: 128, k: 65536, solution: gemm_dmma_sss_128_64_32_32_32_6_384_0_1, split: 64, gflops: 46409}
-  - {types: sss, layout: TN, m: 256, n: 256, k: 1024, traits: [triangular], solution: gemm_dmma_sss_32_32_32_16_16_4_256_0_3, split: 6, gflops: 10069}
-  - {types: sss, layout: TN, m: 1024, n: 1024, k: 1024, traits: [triangular], solution: gemm_dmma_sss_64_32_32_32_16_4_256_0_2, split: 6, gflops: 39247}
   - {types: ddd, layout: NN, m: 64, n: 64, k: 64, solution: gemm_vector_ddd_16_16_16_2_2_64_4_1, gflops: 135}
-  - {types: ddd, layout: NN, m: 128, n: 2048, k: 128, traits: [reads_c], solution: gemm_dmma_ddd_64_32_32_32_16_4_256_0_2, gflops: 11125}
-  - {types: ddd, layout: NN, m: 128, n: 16384, k: 128, traits: [reads_c], solution: gemm_dmma_ddd_128_64_32_32_32_3_384_1_1, gflops: 24887}
-  - {types: ddd, layout: NN, m: 256, n: 16384, k: 256, traits: [reads_c], solution: gemm_dmma_ddd_128_64_32_32_32_3_384_1_1, gflops: 43090}
-  - {types: ddd, layout: NN, m: 642, n: 642, k: 642, traits: [a_straddles, b_straddles], solution: gemm_dmma_ddd_64_64_16_32_32_6_256_0_2, gflops: 28121}
-  - {types: ddd, layout: NN, m: 1024, n: 8, k: 4096, solution: gemm_dmma_ddd_32_32_32_16_16_4_256_0_3, split: 4, gflops: 4307}
-  - {types: ddd, layout: NN, m: 1024, n: 128, k: 16384, solution: gemm_dmma_ddd_128_128_32_64_32_3_384_0_1, split: 16, gflops: 49722}
-  - {types: ddd, layout: NN, m: 1024, n: 512, k: 1024, solution: gemm_dmma_ddd_64_32_32_32_16_4_256_0_2, gflops: 43115}
-  - {types: ddd, layout: NN, m: 1024, n: 1024, k: 64, solution: gemm_dmma_ddd_64_64_16_32_32_6_256_0_2, gflops: 20006}
-  - {types: ddd, layout: NN, m: 1024, n: 1024, k: 256, solution: gemm_dmma_ddd_64_64_16_32_32_6_256_0_2, gflops: 40168}
-  - {types: ddd, layout: NN, m: 2048, n: 2048, k: 64, solution: gemm_dmma_ddd_128_64_32_32_32_3_384_1_1, gflops: 30598}
-  - {types: ddd, layout: NN, m: 2048, n: 2048, k: 256, solution: gemm_dmma_ddd_128_64_32_32_32_3_384_1_1, gflops: 47475}
-  - {types: ddd, layout: NN, m: 4096, n: 32, k: 16384, solution: gemm_dmma_ddd_32_32_32_16_16_4_256_0_3, split: 2, gflops: 24088}
-  - {types: ddd, layout: NN, m: 4096, n: 4096, k: 64, solution: gemm_dmma_ddd_128_64_32_32_32_3_384_1_1, gflops: 37682}
-  - {types: ddd, layout: NN, m: 8192, n: 8192, k: 64, solution: gemm_dmma_ddd_128_64_32_32_32_3_384_1_1, gflops: 39251}
   - {types: ddd, layout: NN, m: 32, n: 32, k: 32, batch: 16384, solution: gemm_warp_ddd_16_16_16_128_0_7, gflops: 8047}
   - {types: ddd, layout: NT, m: 64, n: 64, k: 64, solution: gemm_vector_ddd_16_16_16_2_2_64_4_1, gflops: 132}
-  - {types: ddd, layout: NT, m: 1024, n: 1024, k: 1024, traits: [triangular], solution: gemm_dmma_ddd_64_32_32_32_16_4_256_0_2, split: 4, gflops: 38465}
-  - {types: ddd, layout: NT, m: 2048, n: 2048, k: 64, traits: [reads_c], solution: gemm_dmma_ddd_64_64_16_32_32_6_256_0_2, gflops: 17797}
-  - {types: ddd, layout: NT, m: 2048, n: 2048, k: 256, traits: [reads_c], solution: gemm_dmma_ddd_128_64_32_32_32_3_384_1_1, gflops: 44529}
-  - {types: ddd, layout: NT, m: 2048, n: 2048, k: 1024, traits: [triangular], solution: gemm_dmma_ddd_128_64_32_32_32_4_384_0_1, split: 16, gflops: 48994}
-  - {types: ddd, layout: NT, m: 4096, n: 4096, k: 64, traits: [reads_c], solution: gemm_dmma_ddd_64_32_32_32_16_4_256_0_2, gflops: 20380}
-  - {types: ddd, layout: NT, m: 4096, n: 4096, k: 256, traits: [reads_c], solution: gemm_dmma_ddd_128_64_32_32_32_3_384_1_1, gflops: 45691}
-  - {types: ddd, layout: TN, m: 64, n: 64, k: 65536, solution: gemm_dmma_ddd_64_64_16_32_32_6_256_0_2, split: 128, gflops: 16789}
-  - {types: ddd, layout: TN, m: 64, n: 64, k: 65536, traits: [triangular], solution: gemm_dmma_ddd_64_64_16_32_32_6_256_0_2, split: 128, gflops: 12426}
-  - {types: ddd, layout: TN, m: 64, n: 64, k: 524288, solution: gemm_dmma_ddd_64_64_16_32_32_6_256_0_2, split: 132, gflops: 23615}
-  - {types: ddd, layout: TN, m: 128, n: 128, k: 65536, solution: gemm_dmma_ddd_128_64_32_32_32_3_384_1_1, split: 64, gflops: 38174}
-  - {types: ddd, layout: TN, m: 2048, n: 2048, k: 1024, traits: [triangular], solution: gemm_dmma_ddd_128_128_32_64_32_3_384_0_1, split: 16, gflops: 48694}
   - {types: ccc, layout: NN, m: 64, n: 64, k: 64, solution: gemm_vector_ccc_16_16_16_2_2_64_4_1, gflops: 501}
   - {types: ccc, layout: NN, m: 96, n: 96, k: 96, solution: gemm_vector_ccc_16_16_16_2_2_64_4_1, split: 3, gflops: 1490}
   - {types: ccc, layout: NN, m: 128, n: 128, k: 128, solution: gemm_vector_ccc_16_16_16_2_2_64_4_1, split: 4, gflops: 3506}
-  - {types: ccc, layout: NN, m: 256, n: 256, k: 256, solution: gemm_dmma_ccc_32_32_16_16_16_4_256_0_3, split: 4, gflops: 17851}
-  - {types: ccc, layout: NN, m: 512, n: 512, k: 512, solution: gemm_dmma_ccc_64_32_16_16_32_4_256_0_2, split: 2, gflops: 44763}
   - {types: ccc, layout: NT, m: 64, n: 64, k: 64, solution: gemm_vector_ccc_16_16_16_2_2_64_4_1, gflops: 500}
-  - {types: ccc, layout: NT, m: 256, n: 256, k: 256, solution: gemm_dmma_ccc_32_32_16_16_16_4_256_0_3, split: 4, gflops: 18833}
   - {types: zzz, layout: NN, m: 128, n: 128, k: 128, solution: gemm_vector_zzz_16_16_16_2_2_64_4_1, split: 4, gflops: 3016}
-  - {types: zzz, layout: NN, m: 3072, n: 3072, k: 3072, solution: gemm_dmma_zzz_128_48_16_16_48_5_384_0_1, split: 3, gflops: 57282}
   - {types: zzz, layout: NT, m: 128, n: 128, k: 128, solution: gemm_vector_zzz_16_16_16_2_2_64_4_1, split: 4, gflops: 3078}
-  - {types: zzz, layout: NT, m: 2048, n: 2048, k: 2048, solution: gemm_dmma_zzz_64_96_16_16_48_5_384_0_1, split: 3, gflops: 56613}
   - {types: qii, layout: NT, m: 128, n: 128, k: 128, solution: gemm_vector_qii_64_64_16_4_4_256_4_1, split: 4, gflops: 754}
   - {types: qii, layout: NT, m: 256, n: 256, k: 256, solution: gemm_vector_qii_64_64_16_4_4_256_4_1, split: 8, gflops: 5359}
   - {types: qii, layout: TN, m: 16, n: 16, k: 8192, solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_0_1, split: 16, gflops: 695}
@@ -393,41 +377,3 @@ sizes:
   - {types: ddd, m: 32, n: 32, k: 31, batch: 4096, traits: [triangular], solution: solve_small_ddd_256_1, gflops: 215}
   - {types: ddd, m: 16, n: 16, k: 15, batch: 16384, traits: [triangular], solution: solve_small_ddd_256_1, gflops: 222}
   - {types: ddd, m: 8, n: 8, k: 7, batch: 65536, traits: [triangular], solution: solve_small_ddd_256_1, gflops: 211}
-  - {types: sss, m: 32, n: 256, k: 16, solution: trsm_sss_64_8_32_256_2, gflops: 58.8}
-  - {types: sss, m: 32, n: 2048, k: 16, solution: trsm_sss_32_32_8_128_3, gflops: 427}
-  - {types: sss, m: 32, n: 16384, k: 16, solution: trsm_sss_64_64_16_256_2, gflops: 1544}
-  - {types: sss, m: 64, n: 256, k: 32, solution: trsm_sss_64_8_32_256_2, gflops: 196}
-  - {types: sss, m: 64, n: 2048, k: 32, solution: trsm_sss_64_8_32_256_2, gflops: 1260}
-  - {types: sss, m: 64, n: 16384, k: 32, solution: trsm_sss_64_64_16_256_2, gflops: 4604}
-  - {types: sss, m: 128, n: 256, k: 64, solution: trsm_sss_64_8_32_256_2}
-  - {types: sss, m: 128, n: 2048, k: 64, solution: trsm_sss_64_8_32_256_2, gflops: 2620}
-  - {types: sss, m: 128, n: 16384, k: 64, solution: trsm_dmma_sss_128_64_128_2, gflops: 9310}
-  - {types: sss, m: 256, n: 32, k: 128, solution: trsm_sss_64_8_32_256_2, split: 2, gflops: 105}
-  - {types: sss, m: 512, n: 32, k: 256, solution: trsm_sss_64_8_32_256_2, split: 2, gflops: 208}
-  - {types: sss, m: 1024, n: 32, k: 512, solution: trsm_sss_64_8_32_256_2, split: 2, gflops: 423}
-  - {types: sss, m: 2048, n: 32, k: 1024, solution: trsm_sss_64_8_32_256_2, split: 2, gflops: 787}
-  - {types: sss, m: 4096, n: 32, k: 2048, solution: trsm_sss_64_8_32_256_2, split: 2, gflops: 1523}
-  - {types: sss, m: 8192, n: 32, k: 4096, solution: trsm_sss_64_8_32_256_2, split: 2, gflops: 2978}
-  - {types: sss, m: 64, n: 64, k: 32, batch: 1024, solution: trsm_sss_64_64_16_256_2, gflops: 5035}
-  - {types: sss, m: 32, n: 32, k: 16, batch: 4096, solution: trsm_sss_32_32_8_128_3, gflops: 2338}
-  - {types: sss, m: 16, n: 16, k: 8, batch: 16384, solution: trsm_sss_32_32_8_128_3, gflops: 419}
-  - {types: sss, m: 8, n: 8, k: 4, batch: 65536, solution: trsm_sss_32_32_8_128_3, gflops: 53.1}
-  - {types: ddd, m: 32, n: 256, k: 16, solution: trsm_ddd_64_8_32_256_2, gflops: 52.2}
-  - {types: ddd, m: 32, n: 2048, k: 16, solution: trsm_ddd_32_32_8_128_3, gflops: 377}
-  - {types: ddd, m: 32, n: 16384, k: 16, solution: trsm_ddd_32_32_8_128_3, gflops: 1239}
-  - {types: ddd, m: 64, n: 256, k: 32, solution: trsm_ddd_64_8_32_256_2, gflops: 159}
-  - {types: ddd, m: 64, n: 2048, k: 32, solution: trsm_ddd_64_32_16_256_2, gflops: 995}
-  - {types: ddd, m: 64, n: 16384, k: 32, solution: trsm_dmma_ddd_128_64_128_2, gflops: 2935}
-  - {types: ddd, m: 128, n: 256, k: 64, solution: trsm_dmma_ddd_128_32_256_1}
-  - {types: ddd, m: 128, n: 2048, k: 64, solution: trsm_dmma_ddd_128_32_256_1}
-  - {types: ddd, m: 128, n: 16384, k: 64, solution: trsm_dmma_ddd_128_64_128_2, gflops: 7695}
-  - {types: ddd, m: 256, n: 32, k: 128, solution: trsm_ddd_64_8_32_256_2, split: 2, gflops: 74.4}
-  - {types: ddd, m: 512, n: 32, k: 256, solution: trsm_ddd_64_8_32_256_2, split: 2, gflops: 154}
-  - {types: ddd, m: 1024, n: 32, k: 512, solution: trsm_ddd_64_8_32_256_2, split: 2, gflops: 311}
-  - {types: ddd, m: 2048, n: 32, k: 1024, solution: trsm_ddd_64_8_32_256_2, split: 2, gflops: 612}
-  - {types: ddd, m: 4096, n: 32, k: 2048, solution: trsm_ddd_64_8_32_256_2, split: 2, gflops: 1168}
-  - {types: ddd, m: 8192, n: 32, k: 4096, solution: trsm_ddd_64_8_32_256_2, split: 2, gflops: 2088}
-  - {types: ddd, m: 64, n: 64, k: 32, batch: 1024, solution: trsm_dmma_ddd_128_64_128_2, gflops: 3258}
-  - {types: ddd, m: 32, n: 32, k: 16, batch: 4096, solution: trsm_ddd_32_32_8_128_3, gflops: 1834}
-  - {types: ddd, m: 16, n: 16, k: 8, batch: 16384, solution: trsm_ddd_32_32_8_128_3, gflops: 365}
-  - {types: ddd, m: 8, n: 8, k: 4, batch: 65536, solution: trsm_ddd_32_32_8_128_3, gflops: 57.1}

@@ -18,6 +18,7 @@ struct Gemm {
     bool real_diagonal = false;  // Hermitian result: the diagonal's imaginary parts are not read, and are set to 0
     // A square operand that holds zeros outside this part, which a kernel may skip.
     Fill a_fill = Fill::full, b_fill = Fill::full;
+    bool adds_mirror = false;  // also B' A', where ' leaves each side's conjugation in its place; see gemm_with_mirror
     bool may_split = false, may_use_tf32 = false;  // the caller's math modes
 
     i64 m() const { return d.rows; }
@@ -58,6 +59,10 @@ struct GemmSchedule {
     bool gathers = false;      // instead, every share adds up a slice of the tile
     bool is_reversed = false;  // the last tile comes first, as it has the longest sum
     bool keeps_d = false;      // D is C and beta is 1, so a tile whose alpha is 0 is left alone
+    // Hopper's persistent blocks can split unevenly. All shares but each tile's last then have a block of their own,
+    // and this many that are left over take the short last ones in turn.
+    u32 finishers = 0;
+    Divisor by_long_shares;
     Divisor by_split, by_tiles, by_band_tiles, by_band_rows, by_last_band_rows;
     i64 k_per_share = 0;       // a multiple of the tile's depth
     void* partials = nullptr;  // one tile of sums for each item of a split tile

@@ -49,6 +49,7 @@ struct TensorGemmArgs {
     static u64 origin_of(const Batch& pointers) { return reinterpret_cast<u64>(pointers.base) / 16 * 16; }
 
     OperandMaps a, b;
+    OperandMaps mirrored_a, mirrored_b;  // for Gemm::adds_mirror: B in the boxes of A, and A in those of B
     TensorMap c, d;
     Gemm gemm;
     GemmSchedule schedule;

@@ -24,6 +24,7 @@ struct GemmSmall {
         const SmallGemmLayout& layout = args.layout;
         const i64 first = i64{args.first_block + block_index()} * args.entries_per_block;
         const int group = args.entries_per_block, count = min<i64>(group, gemm.batch - first);
+        if constexpr (launches_overlap) prefetch_pointers(gemm, first, group);
         if (gemm.k() > 0) {
             stage(gemm.alpha, gemm.a, args.a, first, count, {shared.elements, layout.pitch_a, layout.size});
             stage(gemm.alpha, gemm.b.transposed(), args.b, first, count,
@@ -45,6 +46,17 @@ private:
         Compute* start;
         int pitch, entry_size;
     };
+
+    // Each pointer is a trip to memory before the one for its matrix. This block asks for a later block's.
+    static void prefetch_pointers(const Gemm& gemm, i64 first, int group) {
+        constexpr int blocks_ahead = 1024, pointers_per_sector = 4;
+        const i64 entry = first + blocks_ahead * group + thread_index() * pointers_per_sector;
+        if (!gemm.a.data.indirect || thread_index() * pointers_per_sector >= group || entry >= gemm.batch) return;
+        const auto prefetch = [&](const Batch& data) {
+            if (data.indirect) prefetch_into_l2(data.from_entry(entry).base);
+        };
+        prefetch(gemm.a.data), prefetch(gemm.b.data), prefetch(gemm.d.data);
+    }
 
     static bool is_multiplied(const Scalar& alpha, i64 entry) {
         return alpha.address == nullptr || !(alpha.get<Compute>(entry) == Compute{});
@@ -83,16 +95,23 @@ private:
         for (int start = thread_index(); start < loads; start += in_flight * threads) {
             Loaded loaded[in_flight] = {};
             int places[in_flight];
+            // All addresses first, or each load would wait for the pointer before it.
+            const Input* sources[in_flight] = {};
+            i64 offsets[in_flight];
+            bool is_loaded[in_flight];
             ANYBLAS_UNROLL
             for (int i = 0; i < in_flight; ++i) {
                 const auto entry = walk.by_entry.divide(start + i * threads);
                 const auto line = walk.by_line.divide(entry.remainder);
                 const int along = line.remainder * width;
                 places[i] = entry.quotient * panel.entry_size + line.quotient * line_step + along * along_step;
-                if (start + i * threads < loads && is_multiplied(alpha, first + entry.quotient)) {
-                    const Input* source = matrix.data.entry<Input>(first + entry.quotient);
-                    loaded[i] = load_anywhere<Loaded>(source + line.quotient * walk.pitch + along);
-                }
+                offsets[i] = line.quotient * walk.pitch + along;
+                is_loaded[i] = start + i * threads < loads && is_multiplied(alpha, first + entry.quotient);
+                if (is_loaded[i]) sources[i] = matrix.data.entry<Input>(first + entry.quotient);
+            }
+            ANYBLAS_UNROLL
+            for (int i = 0; i < in_flight; ++i) {
+                if (is_loaded[i]) loaded[i] = load_anywhere<Loaded>(sources[i] + offsets[i]);
             }
             ANYBLAS_UNROLL
             for (int i = 0; i < in_flight; ++i) {

@@ -43,31 +43,30 @@ struct GemmDmma {
     static_assert(sizeof(Shared) <= 227 * 1024, "too many stages for shared memory");
 
     static void run(const Args& args, Shared& shared) {
-        const bool threads_copy =
-            !args.has_a_map || !args.has_b_map || args.gemm.a.data.indirect || args.gemm.b.data.indirect;
+        const bool may_copy = always_copies(args) || args.gemm.a.data.indirect || args.gemm.b.data.indirect;
         if (thread_index() == wave_size && args.has_a_map) prefetch_map(args.a.whole);
         if (thread_index() == wave_size && args.has_b_map) prefetch_map(args.b.whole);
-        const bool stages_d = has_staging && args.has_d_map && !threads_copy && !args.gemm.d.data.indirect;
+        const bool stages_d = has_staging && args.has_d_map && !always_copies(args);
         if constexpr (has_staging) {
             if (thread_index() == Config::threads - 1) shared.staging.initialise(math_threads);
         }
-        shared.ring.template initialise<Config::threads / wave_size>(threads_copy ? 2 + warpgroup_size : 2,
+        shared.ring.template initialise<Config::threads / wave_size>(always_copies(args) ? 2 + warpgroup_size : 2,
                                                                      math_threads / wave_size);
         barrier();
 
-        // A multiprocessor with two warpgroups of consumers gives them all the registers that the producers can spare.
-        constexpr bool moves_registers = math_threads * Config::blocks_per_unit == 2 * warpgroup_size;
+        // Where a multiprocessor has two to four warpgroups of consumers, they get all the registers that the producers
+        // can spare.
+        constexpr int groups = math_threads % warpgroup_size == 0 ? math_threads / warpgroup_size : 0;
         constexpr bool is_alone = Config::blocks_per_unit == 1;
+        constexpr bool moves_registers = is_alone ? groups >= 2 : groups * Config::blocks_per_unit == 2;
+        constexpr int kept = !is_alone ? 48 : groups < 4 ? 56 : 32;
+        constexpr int taken = !is_alone ? 208 : groups == 2 ? 224 : groups == 3 ? 152 : 112;
         if (warpgroup_index() == 0) {
-            if constexpr (moves_registers) give_up_registers<is_alone ? 56 : 48>();
+            if constexpr (moves_registers) give_up_registers<kept>();
             const int warp = warp_index();
-            if (threads_copy || warp < 2) {
-                produce(args, shared, warp, threads_copy);
-            } else if (stages_d && warp == 2 && is_elected()) {
-                serve_staging(args, shared);
-            }
+            if (may_copy || warp < (stages_d ? 3 : 2)) produce(args, shared, warp, stages_d);
         } else {
-            if constexpr (moves_registers) take_registers<is_alone ? 224 : 208>();
+            if constexpr (moves_registers) take_registers<taken>();
             consume(args, shared, stages_d);
         }
     }
@@ -84,44 +83,24 @@ private:
     static constexpr int run_k = max(TileA::per_line, 16);
     using Signs = Args::Signs;
 
-    // The first warp asks the copy engine for A, and the second for B. All four copy what it cannot take.
-    static void produce(const Args& args, Shared& shared, int warp, bool threads_copy) {
+    static bool always_copies(const Args& args) { return !args.has_a_map || !args.has_b_map; }
+
+    // The first warp asks the copy engine for A, the second for B, and the third for C and D. All four copy what it
+    // cannot take.
+    static void produce(const Args& args, Shared& shared, int warp, bool stages_d) {
         const Gemm& gemm = args.gemm;
         Ring<stages> ring(shared.ring);
+        u32 served = 0;
         for_each_work<Compute, tile_m, tile_n>(
             gemm, args.schedule,
             [&](const GemmWork& work) {
-                if (work.depth == 0) return;
-                const int row = work.row, col = work.col, k_end = work.k_begin + work.depth;
-                const int rows = min<int>(gemm.m() - row, tile_m), cols = min<int>(gemm.n() - col, tile_n);
-                const MapEntry a = MapEntry::of<Input>(gemm.a.data, work.entry),
-                               b = MapEntry::of<Input>(gemm.b.data, work.entry);
-                const bool maps_a = args.has_a_map && a.is_reachable, maps_b = args.has_b_map && b.is_reachable;
-                const auto for_each_step = [&](auto copy) {
-                    ANYBLAS_NO_UNROLL
-                    for (int k = work.k_begin; k < k_end; k += tile_k, ring.advance()) {
-                        Stage& stage = shared.stage[ring.stage()];
-                        ring.wait_until_empty();
-                        if (warp < 2 && is_elected()) {
-                            if (warp == 0 && maps_a) {
-                                stage.a.load(args.a, !gemm.a.is_column_major(), a, row, rows, k, ring.full());
-                            } else if (warp == 1 && maps_b) {
-                                stage.b.load(args.b, gemm.b.is_column_major(), b, col, cols, k, ring.full());
-                            } else {
-                                ring.full().arrive();
-                            }
-                        }
-                        copy(stage, k);
-                        if (threads_copy) ring.full().arrive_after_copies();
-                    }
-                };
-                if (maps_a && maps_b) return for_each_step([](Stage&, int) {});
-                const auto a_operand = GemmOperand<Input>::a(gemm, work.entry),
-                           b_operand = GemmOperand<Input>::b(gemm, work.entry);
-                for_each_step([&](Stage& stage, int k) {
-                    if (!maps_a) stage.a.copy(a_operand, row, rows, k, k_end);
-                    if (!maps_b) stage.b.copy(b_operand, col, cols, k, k_end);
-                });
+                if (work.depth > 0) feed(args, shared, ring, warp, work);
+                if constexpr (has_staging) {
+                    if (!stages_d || warp != 2 || !Staging::takes(gemm, work)) return;
+                    if (is_elected()) shared.staging.serve(args, work, served % 2);
+                    ++served;
+                    warp_barrier();
+                }
             },
             [&](const GemmWork& first) {
                 if (!first.is_needed || first.depth == 0 || warp >= 2 || !is_elected()) return;
@@ -130,6 +109,55 @@ private:
                     prefetch<TileB>(args, args.b, gemm.b.transposed(), first, first.col, tile_n);
             });
         finish_async_copies();
+    }
+
+    static void feed(const Args& args, Shared& shared, Ring<stages>& ring, int warp, const GemmWork& work) {
+        const Gemm& gemm = args.gemm;
+        const int row = work.row, col = work.col, k_end = work.k_begin + work.depth;
+        const int rows = min<int>(gemm.m() - row, tile_m), cols = min<int>(gemm.n() - col, tile_n);
+        const MapEntry a = MapEntry::of<Input>(gemm.a.data, work.entry),
+                       b = MapEntry::of<Input>(gemm.b.data, work.entry);
+        const bool maps_a = args.has_a_map && a.is_reachable, maps_b = args.has_b_map && b.is_reachable;
+        const auto for_each_step = [&](auto copy) {
+            ANYBLAS_NO_UNROLL
+            for (u32 step = 0, steps = steps_of(gemm, work); step < steps; ++step, ring.advance()) {
+                const bool is_mirrored = step & gemm.adds_mirror;
+                const int k = work.k_begin + (step >> gemm.adds_mirror) * tile_k;
+                Stage& stage = shared.stage[ring.stage()];
+                ring.wait_until_empty();
+                copy(stage, k);
+                if (warp >= 2 || !is_elected()) continue;
+                if (warp == 0 && maps_a) {
+                    stage.a.load(is_mirrored ? args.mirrored_a : args.a, !gemm.a.is_column_major(), is_mirrored ? b : a,
+                                 row, rows, k, ring.full());
+                } else if (warp == 1 && maps_b) {
+                    stage.b.load(is_mirrored ? args.mirrored_b : args.b, gemm.b.is_column_major(), is_mirrored ? a : b,
+                                 col, cols, k, ring.full());
+                } else {
+                    ring.full().arrive();
+                }
+            }
+        };
+        if (maps_a && maps_b) return warp < 2 ? for_each_step([](Stage&, int) {}) : ring.skip(steps_of(gemm, work));
+
+        const auto a_operand = GemmOperand<Input>::a(gemm, work.entry),
+                   b_operand = GemmOperand<Input>::b(gemm, work.entry);
+        const WarpTeam<warpgroup_size> producers{2, 0};
+        // A warp that has skipped steps could be laps ahead, and take an old phase for its own.
+        producers.sync();
+        for_each_step([&](Stage& stage, int k) {
+            if (!maps_a) stage.a.copy(a_operand, row, rows, k, k_end);
+            if (!maps_b) stage.b.copy(b_operand, col, cols, k, k_end);
+            if (always_copies(args)) return ring.full().arrive_after_copies();
+            // A misaligned entry of a pointer array: the barrier does not count on these threads.
+            ring.full().hold_for_copies();
+            producers.sync();
+        });
+    }
+
+    // A mirrored product follows each step with one whose operands have changed places.
+    static u32 steps_of(const Gemm& gemm, const GemmWork& work) {
+        return (static_cast<u32>(work.depth) + tile_k - 1) / tile_k << gemm.adds_mirror;
     }
 
     // The first step. `matrix` is outer by k.
@@ -141,15 +169,6 @@ private:
         Tile::for_each_box(maps, !matrix.is_column_major(), MapEntry::of<Input>(matrix.data, work.entry), outer,
                            min<int>(matrix.rows - outer, extent), work.k_begin,
                            [](u32, const TensorMap& map, BoxPlace at) { prefetch_box(map, at); });
-    }
-
-    static void serve_staging(const Args& args, Shared& shared) {
-        if constexpr (has_staging) {
-            u32 served = 0;
-            for_each_work<Compute, tile_m, tile_n>(args.gemm, args.schedule, [&](const GemmWork& work) {
-                if (Staging::takes(args.gemm, work)) shared.staging.serve(args, work, served++ % 2);
-            });
-        }
     }
 
     static void consume(const Args& args, Shared& shared, bool stages_d) {
@@ -170,8 +189,7 @@ private:
                 const u32 runs =
                     work.row + corner.row < gemm.m() && work.col + corner.col < gemm.n() ? tile_k / run_k : 0;
                 ANYBLAS_NO_UNROLL
-                for (u32 left = (static_cast<u32>(work.depth) + tile_k - 1) / tile_k; left > 0;
-                     --left, ring.advance()) {
+                for (u32 left = steps_of(gemm, work); left > 0; --left, ring.advance()) {
                     ring.wait_until_full();
                     ANYBLAS_NO_UNROLL
                     for (u32 run = 0; run < runs; ++run) {

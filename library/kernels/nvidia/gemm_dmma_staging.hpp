@@ -21,7 +21,8 @@ public:
         const bool is_off_diagonal =
             gemm.fill == Fill::lower ? work.row >= work.col + Cols : work.col >= work.row + Rows;
         return work.shares == 1 && (gemm.fill == Fill::full || is_off_diagonal) &&
-               (gemm.m() % pack_width<T> == 0 || work.row + Rows <= gemm.m());
+               (gemm.m() % pack_width<T> == 0 || work.row + Rows <= gemm.m()) &&
+               MapEntry::of<T>(gemm.d.data, work.entry).is_reachable;
     }
 
     // One thread calls it for each tile that is taken; `parity` alternates from 0.

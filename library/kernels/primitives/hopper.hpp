@@ -76,6 +76,11 @@ public:
         asm volatile("cp.async.mbarrier.arrive.noinc.shared::cta.b64 [%0];" ::"r"(address()) : "memory");
     }
 
+    // Keeps the phase from ending until they have, and counts as no arrival. It must come before the last one.
+    void hold_for_copies() {
+        asm volatile("cp.async.mbarrier.arrive.shared::cta.b64 [%0];" ::"r"(address()) : "memory");
+    }
+
     // Waits for the end of the phase with this parity. The phase before the first, of parity 1, counts as ended.
     void wait(u32 parity) {
         asm volatile(

@@ -32,6 +32,8 @@ void pin(T (&sums)[N]) {
     for (int i = 0; i < N; ++i) {
         if constexpr (is_same<T, f32>) {
             asm volatile("" : "+f"(sums[i])::"memory");
+        } else if constexpr (is_same<T, c32>) {
+            asm volatile("" : "+f"(sums[i].re), "+f"(sums[i].im)::"memory");
         } else {
             asm volatile("" : "+r"(sums[i])::"memory");
         }

@@ -72,6 +72,7 @@ Problem problem_of(const Context& context, const Gemm& product, Type compute) {
                       unless(!product.a.data.indirect && !product.b.data.indirect, Problem::pointer_array) |
                       unless(product.a_fill == Fill::full, Problem::a_tapers) |
                       unless(product.b_fill == Fill::full, Problem::b_tapers) |
+                      unless(!product.adds_mirror, Problem::adds_mirror) |
                       unless(!product.may_split, Problem::may_split) |
                       unless(!product.may_use_tf32, Problem::may_use_tf32) |
                       unless(is_aligned(product.d, product.batch), Problem::d_unaligned) |
@@ -195,6 +196,28 @@ void gemm(Context& context, const Gemm& product, Type compute, int solution_inde
     if (!has_row_major_output(product) && !drops_out(product))
         return run_normal(context, product, compute, solution_index);
     run_normal(context, normalised(product), compute, solution_index);
+}
+
+bool gemm_with_mirror(Context& context, const Gemm& product) {
+    const Type type = product.d.data.type;
+    Gemm normal = normalised(product);
+    normal.adds_mirror = true;
+    const auto is_mapped = [&](const Matrix& operand) {
+        return !operand.data.indirect && is_aligned(operand, product.batch);
+    };
+    const auto can_run = [&](const Solution& solution) {
+        return solution.kernel->adds_mirrors && solution.spec.types.input == type;
+    };
+    if (normal.k() == 0 || normal.a.is_column_major() == normal.b.is_column_major() || !is_mapped(normal.a) ||
+        !is_mapped(normal.b) || std::ranges::none_of(context.selector().solutions(), can_run))
+        return false;
+    try {
+        run_normal(context, normal, type, 0);
+        return true;
+    } catch (const Error& error) {
+        if (error.failure() != Failure::code_refused) throw;
+        return false;
+    }
 }
 
 std::vector<int> gemm_solutions(Context& context, const Gemm& product, Type compute) {

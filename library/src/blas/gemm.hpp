@@ -19,6 +19,10 @@ inline void gemm(Context& context, const Scalar& alpha, const Matrix& a, const M
     gemm(context, {alpha, a, b, beta, c, c, batch}, c.data.type);
 }
 
+// D = alpha (A B + B' A') + beta C in one launch, where ' transposes and leaves each side's conjugation in its place.
+// False, with nothing done, where no kernel can.
+bool gemm_with_mirror(Context& context, const Gemm& product);
+
 // Whether all lines start on this power of two, if the entries of a pointer array do.
 bool is_aligned(const Matrix& matrix, i64 batch, u64 bytes = 16);
 

@@ -97,6 +97,10 @@ void describe_and_launch(Context& context, const Choice& choice, TensorGemmArgs&
     if (args.has_b_map)
         describe_operand(args.b, gemm.b, gemm.b.is_column_major(), gemm.b.cols, plan.tile_n * lines_per_col,
                          plan.shape.blocks_m);
+    if (gemm.adds_mirror) {
+        describe_operand(args.mirrored_a, gemm.b, gemm.b.is_column_major(), gemm.b.cols, plan.tile_m, 1);
+        describe_operand(args.mirrored_b, gemm.a, !gemm.a.is_column_major(), gemm.a.rows, plan.tile_n, 1);
+    }
     args.has_d_map &= gemm.batch == 1 || gemm.d.data.indirect || gemm.d.data.stride != 0;
     if (args.has_d_map)
         args.d = describe(context, gemm.d, gemm.batch, is_wgmma ? TensorGemmArgs::d_box_cols : plan.tile_n);

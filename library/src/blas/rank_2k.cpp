@@ -12,11 +12,10 @@ Matrix mirrored(const Gemm& product, const Matrix& matrix) {
 
 // A B + B' A' is [A B'] times [B' A]', and both are windows of [A B' A]. Copying that costs less than a second pass
 // over C when k is short. False, with nothing done, where it does not pay or there is no room.
-bool update_in_one_pass(Context& context, const Gemm& product) {
+bool update_from_copies(Context& context, const Gemm& product) {
     constexpr i64 least_order = 1024, least_order_per_k = 12;
     const i64 n = product.n(), k = product.k();
-    const bool has_one_alpha = !product.real_diagonal || (!product.alpha.address && product.alpha.value.im == 0);
-    if (context.is_host() || !has_one_alpha || n < max(least_order, least_order_per_k * k)) return false;
+    if (n < max(least_order, least_order_per_k * k)) return false;
     const ScratchMatrix scratch(context, product.d.data.type, n, 3 * k, product.batch);
     if (!scratch) return false;
 
@@ -30,6 +29,13 @@ bool update_in_one_pass(Context& context, const Gemm& product) {
     joined.b = mirrored(product, all.block(0, k, n, 2 * k));
     gemm(context, joined, product.d.data.type);
     return true;
+}
+
+bool update_in_one_pass(Context& context, const Gemm& product) {
+    constexpr i64 least_tiled_order = 64;  // smaller products have kernels of their own
+    const bool has_one_alpha = !product.real_diagonal || (!product.alpha.address && product.alpha.value.im == 0);
+    if (context.is_host() || !has_one_alpha || product.n() < least_tiled_order) return false;
+    return gemm_with_mirror(context, product) || update_from_copies(context, product);
 }
 
 }  // namespace

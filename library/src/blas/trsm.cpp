@@ -54,8 +54,12 @@ void solve(Context& context, const Scalar& alpha, const Scalar& needed, const St
                              .unit_diagonal = a.unit_diagonal,
                              .needed = needed});
     }
+    // As few leaves as can be, of about one size.
     constexpr i64 gemm_tile = 128;
-    const auto [source, target, rectangle] = Halves(a, half_of(a.order(), leaf_order > 0 ? leaf_order : gemm_tile));
+    const i64 grain = leaf_order > 0
+                          ? min(round_up(ceil_div(a.order(), ceil_div(a.order(), leaf_order)), gemm_tile), leaf_order)
+                          : gemm_tile;
+    const auto [source, target, rectangle] = Halves(a, half_of(a.order(), grain));
     solve(context, alpha, needed, a.with(source.of(a.stored)), source.rows_of(b), batch, leaf_order);
     gemm(context, Scalar::of(-1), rectangle, source.rows_of(b), alpha, target.rows_of(b), batch);
     solve(context, Scalar::of(1), needed, a.with(target.of(a.stored)), target.rows_of(b), batch, leaf_order);
@@ -109,11 +113,7 @@ void invert_in_place(Context& context, const Structured& a, i64 batch) {
 void trsm(Context& context, const Scalar& alpha, const Structured& a, const Matrix& b, i64 batch) {
     if (alpha.is_known(0)) return scale_matrix(context, alpha, b, batch);
     if (solve_as_vectors(context, alpha, a, b, batch)) return;
-    // With few columns the time goes into handing on results, which one launch does faster than a chain of them.
-    constexpr i64 few_columns = 64;
-    const i64 leaf_order =
-        b.cols * batch > few_columns ? trsm_leaf_order(context.selector().solutions(), b.data.type) : 0;
-    solve(context, alpha, alpha, a, b, batch, leaf_order);
+    solve(context, alpha, alpha, a, b, batch, trsm_leaf_order(context.selector().solutions(), b.data.type));
 }
 
 void trtri(Context& context, const Structured& a, const Matrix& inverse, i64 batch) {

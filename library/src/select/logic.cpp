@@ -29,6 +29,7 @@ constexpr std::pair<std::string_view, u32> traits_by_name[] = {
     {"may_split", Problem::may_split},
     {"may_use_tf32", Problem::may_use_tf32},
     {"whole_words", Problem::whole_words},
+    {"adds_mirror", Problem::adds_mirror},
 };
 
 constexpr std::pair<std::string_view, double Machine::*> machine_members[] = {

@@ -36,6 +36,7 @@ void Ranking::offer(size_t position, const Problem& problem, Plans& plans) const
     const int layout = solution.spec.layout;
     if (!serves(solution.spec.types, problem.types)) return;
     if (layout != any_layout && layout != problem.layout && !solution.kernel->uses_tensor_maps) return;
+    if (problem.has(Problem::adds_mirror) && !solution.kernel->adds_mirrors) return;
     plans.begin(solution, position);
     solution.kernel->plan(problem, solution, machine_, plans);
 }

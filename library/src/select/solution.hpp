@@ -31,6 +31,7 @@ struct Problem {
                          b_tapers = 1 << 12, may_split = 1 << 13, may_use_tf32 = 1 << 14;
     // A or B is unaligned and has elements of under 4 bytes, but all lines of both start and end on 4 bytes.
     static constexpr u32 whole_words = 1 << 15;
+    static constexpr u32 adds_mirror = 1 << 16;  // see Gemm
 
     const Operation* operation = nullptr;
     Types types;
@@ -111,6 +112,7 @@ struct KernelTemplate {
     bool needs_hopper = false;   // left out where the compiler cannot build for sm_90a
     // Takes TensorGemmArgs. Its operands may be repacked in scratch, so it can serve layouts it was not built for.
     bool uses_tensor_maps = false;
+    bool adds_mirrors = false;  // can run a Problem::adds_mirror
 };
 
 // A job that kernels compete for. All its GPU kernels, and its host kernels, take the same kind of arguments.

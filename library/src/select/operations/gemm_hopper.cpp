@@ -18,7 +18,6 @@ PipelinedKernel pipelined_kernel(const Solution& solution, const Machine& machin
     kernel.costs = &costs;
     kernel.multiply_adds_per_cycle = machine.rate("matrix", multiplied);
     kernel.element_bytes = size_of(solution.spec.types.input);
-    kernel.has_lone_warps = solution.parameter("threads") <= 2 * producer_threads;
     return kernel;
 }
 
@@ -98,9 +97,17 @@ void plan_dmma(const Problem& problem, const Solution& solution, const Machine& 
     kernel.shared_bytes_per_k = warps * (solution.parameter("warp_m") + solution.parameter("warp_n")) *
                                 size_of(Type::f64) * (is_complex(problem.types.input) ? 2 : 1);
     kernel.stages = solution.parameter("stages");
+    kernel.splits_unevenly = true;
+    kernel.warps_per_scheduler = warps / 4;
+    kernel.widens = size_of(problem.types.input) == (is_complex(problem.types.input) ? 8 : 4);
+    if (problem.has(Problem::adds_mirror)) {
+        // Each step along k takes two stages.
+        kernel.multiply_adds_per_cycle /= 2;
+        kernel.element_bytes *= 2;
+        kernel.shared_bytes_per_k *= 2;
+    }
     const auto plan = [&](const Problem& seen, const Preparation& preparation) {
-        constexpr u32 unstaged =
-            Problem::a_unaligned | Problem::b_unaligned | Problem::d_unaligned | Problem::pointer_array;
+        constexpr u32 unstaged = Problem::a_unaligned | Problem::b_unaligned | Problem::d_unaligned;
         kernel.hides_epilogue = kernel.stages_d = solution.parameter("staged") != 0 && !seen.has(unstaged);
         plan_pipelined_gemm(seen, machine, kernel, preparation, plans);
     };
@@ -196,7 +203,8 @@ std::vector<KernelTemplate> hopper_gemm_kernels() {
          .plan = plan_dmma,
          .kernels_per_module = 1,
          .needs_hopper = true,
-         .uses_tensor_maps = true},
+         .uses_tensor_maps = true,
+         .adds_mirrors = true},
         {.name = "gemm_wgmma",
          .header = "nvidia/gemm_wgmma.hpp",
          .template_name = "GemmWgmma",

@@ -8,19 +8,21 @@ namespace anyblas {
 const PipelineCosts wgmma_costs{
     .math = 0.958, .shared = 1.3, .contention = 0.112, .request = 2.04, .crowding = 0.207, .line = 0.7,
     .copied_operand = 383, .copied_line = 1.31, .copying_share = 0.254, .latency = 1670, .least_step = 346,
-    .lone_warp = 1, .epilogue = 968, .epilogue_with_c = 1160, .stored_byte = 0.0395, .c_byte = 0.0986,
+    .lone_warp = 1, .widening = 0, .epilogue = 968, .epilogue_with_c = 1160, .stored_byte = 0.0395, .c_byte = 0.0986,
     .unaligned_byte = 0.0954, .held_sum = 0.0185, .unhidden = 0.41, .least_tile = 647, .last_epilogue = 0.228,
-    .tree_level = 753, .tree_byte = 0.0647, .gather = 3940, .gather_byte = 0.128, .per_share = 34.2, .start = 4080,
-    .crowded_wave = 0.375, .memory_share = 0.886, .written = 1.17, .reread = 0.646, .short_run = 0.0105,
-    .straddling_run = 0.0149, .spilled = 14.1, .math_power = 0.233, .request_power = 0.19, .shared_power = 0.169};
+    .saving = 968, .saved_byte = 0.0647, .tree_level = 753, .tree_byte = 0.0647, .gather = 3940, .gather_byte = 0.128,
+    .per_share = 34.2, .start = 4080, .first_line = 0, .crowded_wave = 0.375, .memory_share = 0.886, .written = 1.17,
+    .reread = 0.646, .short_run = 0.0105, .straddling_run = 0.0149, .spilled = 14.1, .idle_math = 1,
+    .math_power = 0.233, .request_power = 0.19, .shared_power = 0.169};
 const PipelineCosts dmma_costs{
-    .math = 0.771, .shared = 0.16, .contention = 1, .request = 0.307, .crowding = 0.201, .line = 2.15,
-    .copied_operand = 346, .copied_line = 6.42, .copying_share = 0.161, .latency = 1240, .least_step = 273,
-    .lone_warp = 2.09, .epilogue = 1140, .epilogue_with_c = 2170, .stored_byte = 0.0244, .c_byte = 0.0341,
-    .unaligned_byte = 0.171, .held_sum = 0.115, .unhidden = 0.874, .least_tile = 913, .last_epilogue = 0.0262,
-    .tree_level = 65.3, .tree_byte = 0.0718, .gather = 2620, .gather_byte = 0.0642, .per_share = 1.98, .start = 3800,
-    .crowded_wave = 0.931, .memory_share = 0.958, .written = 1.51, .reread = 0.515, .short_run = 0.0132,
-    .straddling_run = 0.0174, .spilled = 12.9, .math_power = 0.233, .request_power = 0.177, .shared_power = 0.212};
+    .math = 0.759, .shared = 0.00918, .contention = 0.991, .request = 0.852, .crowding = 0.0334, .line = 2,
+    .copied_operand = 693, .copied_line = 5.69, .copying_share = 0.00618, .latency = 542, .least_step = 499,
+    .lone_warp = 2.03, .widening = 0.111, .epilogue = 844, .epilogue_with_c = 103, .stored_byte = 0.0442,
+    .c_byte = 0.0501, .unaligned_byte = 0.14, .held_sum = 0.116, .unhidden = 0.953, .least_tile = 702,
+    .last_epilogue = 0.0128, .saving = 978, .saved_byte = 0.082, .tree_level = 791, .tree_byte = 0.0113, .gather = 879,
+    .gather_byte = 0.0397, .per_share = 29.2, .start = 2510, .first_line = 8.47, .crowded_wave = 2.27,
+    .memory_share = 0.876, .written = 0.646, .reread = 0.26, .short_run = 0.0154, .straddling_run = 0.0132,
+    .spilled = 10.2, .idle_math = 0.189, .math_power = 0.274, .request_power = 0.262, .shared_power = 0.239};
 // clang-format on
 
 namespace {
@@ -50,6 +52,7 @@ public:
         const double parts = is_complex(problem_.types.compute) ? 2 : 1;
         math_ = parts * parts * kernel.tile_m * kernel.tile_n * kernel.tile_k / kernel.multiply_adds_per_cycle *
                 costs_.math;
+        math_ *= 1 + kernel.widens * costs_.widening;
         shared_ = kernel.shared_bytes_per_k * kernel.tile_k / machine.shared_bytes_per_cycle * costs_.shared;
 
         const double reads_c = problem_.has(Problem::reads_c), output_bytes = size_of(problem_.types.output);
@@ -62,9 +65,10 @@ public:
         memory_bytes_ += results * output_bytes * (costs_.written + reads_c);
 
         const double blocks = double{1} * tiling.tiles * kernel.cluster(), used = results / (blocks * rows_ * cols_);
-        powering_ =
-            blocks * tiling.steps / (tiling.tapers() ? 2 : 1) / machine.compute_units *
-            (costs_.math_power * math_ + costs_.request_power * requests_ * used + costs_.shared_power * shared_);
+        powering_ = blocks * tiling.steps / (tiling.tapers() ? 2 : 1) / machine.compute_units *
+                    (costs_.math_power * math_ *
+                         std::lerp(used * rows_ * cols_ / (kernel.tile_m * kernel.tile_n), 1.0, costs_.idle_math) +
+                     costs_.request_power * requests_ * used + costs_.shared_power * shared_);
     }
 
     // No split is faster than this, where the units share all steps evenly and nothing else takes time.
@@ -81,16 +85,20 @@ public:
     Estimate estimate(i64 split) const {
         const double shares = tiling_.split_items(split), partial_bytes = tiling_.partial_bytes(kernel_.tile_n);
         const double loads = loads_with(tiling_.whole_tiles(split) + shares);
+        const double saving = costs_.saving + partial_bytes * costs_.saved_byte;
         const auto one_item = [&](i64 resident, i64 steps, bool is_whole) {
-            const double saving = costs_.epilogue + partial_bytes * costs_.tree_byte;
             return is_whole ? item(resident, steps, loads, epilogue_, draining_)
                             : item(resident, steps, loads, saving, saving);
         };
-        const double busy = tiling_.cycles(split, one_item, costs_.crowded_wave);
+        const i64 long_steps = split == tiling_.uneven_split()
+                                   ? tiling_.long_steps(saving / step(tiling_.occupancy, busy_in_step(loads)))
+                                   : 0;
+        const double busy = long_steps > 0 ? tiling_.uneven_cycles(long_steps, one_item)
+                                           : tiling_.cycles(split, one_item, costs_.crowded_wave);
         constexpr double cached_partial_bytes = 16e6;
         const double spilled = std::max(shares * kernel_.cluster() * partial_bytes - cached_partial_bytes, 0.0);
 
-        Estimate best{{}, 0};
+        Estimate best{{.long_steps = long_steps}, 0};
         if (split > 1) {
             best.summing.fan_in = std::ranges::min({4, 8, 16, 32}, {},
                                                    [&](i64 children) { return tree(split, children, partial_bytes); });
@@ -110,7 +118,7 @@ private:
         const double last = tiling_.occupancy > 1 || kernel_.hides_epilogue ? costs_.last_epilogue * epilogue_ : 0;
         // Clusters of four must win clearly: how many of them fit differs from card to card.
         const double doubt = kernel_.cluster() > 2 ? 1.025 : 1;
-        return costs_.start + doubt * soft_max(busy, traffic, powering_) + last;
+        return costs_.start + costs_.first_line * lines_ + doubt * soft_max(busy, traffic, powering_) + last;
     }
 
     // `extent` of the operand's `whole` rows or columns are in a tile. `sharers` load it together; `uses` tiles need
@@ -140,7 +148,7 @@ private:
         return bound + costs_.contention * (math_ + shared_ + loads - bound);
     }
     double step(i64 resident, double busy) const {
-        const double alone = math_ * (kernel_.has_lone_warps && resident == 1 ? costs_.lone_warp : 1);
+        const double alone = math_ * costs_.lone_warp / kernel_.warps_per_scheduler;
         return soft_max(resident * busy, alone, costs_.latency / (kernel_.stages - 1), costs_.least_step + copying_);
     }
 

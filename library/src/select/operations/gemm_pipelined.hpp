@@ -18,7 +18,8 @@ struct PipelineCosts {
     double copied_operand, copied_line;  // that a block's threads take to copy what the engine cannot
     double copying_share;                // of that, which the unit's other blocks feel
     double latency, least_step;
-    double lone_warp;  // how much slower one warp to a scheduler multiplies
+    double lone_warp;  // how much slower a warp multiplies than a scheduler could
+    double widening;   // more for `math`, where the operands are singles
 
     // The end of a tile.
     double epilogue, epilogue_with_c;
@@ -29,13 +30,16 @@ struct PipelineCosts {
     double last_epilogue;  // the share of a hidden one that shows at the kernel's end
 
     // Adding up shares.
+    double saving, saved_byte;  // to write a share's sums
     double tree_level, tree_byte, gather, gather_byte, per_share;
 
     // The whole kernel.
     double start;
+    double first_line;                                           // of the first step, which nothing hides
     double crowded_wave;                                         // see Tiling::cycles
     double memory_share;                                         // of the data sheet's bandwidth
     double written, reread, short_run, straddling_run, spilled;  // in bytes of memory traffic for each byte
+    double idle_math;                                            // the share of its power that a tile's padding takes
     double math_power, request_power, shared_power;              // the card slows down to keep within its power limit
 };
 extern const PipelineCosts wgmma_costs, dmma_costs;
@@ -48,7 +52,8 @@ struct PipelinedKernel : TileShape {
     double shared_bytes_per_k = 0;       // that a block reads from shared memory
     double element_bytes = 0;            // as the copy engine sees them
     int stages = 2, occupancy = 1;
-    bool has_lone_warps = false;  // a block gives each scheduler only one warp that multiplies
+    double warps_per_scheduler = 1;  // of one block, that multiply
+    bool widens = false;
     bool hides_epilogue = false, stages_d = false;
     bool can_gather = true;
 };

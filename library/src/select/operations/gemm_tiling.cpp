@@ -50,11 +50,25 @@ i64 Tiling::whole_tiles(i64 split) const {
     return tiles / wave * wave;
 }
 
+i64 Tiling::uneven_split() const {
+    const i64 last_wave = tiles % slots();
+    if (!shape.splits_unevenly || last_wave == 0 || finishers() == 0) return 0;
+    const i64 split = slots() / last_wave + 1;
+    return steps >= split * split && !splits_beside_whole_tiles(split) ? split : 0;
+}
+
+i64 Tiling::long_steps(double steps_per_share) const {
+    const i64 long_shares = uneven_split() - 1, turns = short_shares_per_finisher();
+    const double balanced = (turns * (steps + steps_per_share) - steps_per_share) / (turns * long_shares + 1);
+    return std::min<i64>(std::ceil(balanced), (steps - 1) / long_shares);
+}
+
 std::vector<i64> Tiling::splits() const {
     std::vector<i64> splits;
     const i64 last_wave = tiles % slots(), tail = tiles < slots() && tiles % units > 0 ? tiles % units : last_wave;
     if (last_wave == 0 || tapers() || !fits_one_schedule(tiles)) return splits;
     splits.reserve(16);
+    if (uneven_split() > 0) splits.push_back(uneven_split());
     for (const i64 wanted :
          {i64{2}, i64{3}, i64{4}, i64{5}, i64{6}, i64{8}, i64{16}, units / tail / 2, units / tail, 2 * units / tail,
           slots() / last_wave, 2 * slots() / last_wave, 3 * slots() / last_wave, 4 * slots() / last_wave}) {
@@ -92,20 +106,23 @@ Plan Tiling::plan(i64 split, Summing summing, double microseconds) const {
                               ? tiles_m
                               : std::min(band_height / (i64{shape.tile_m} * shape.blocks_m), most_band_rows);
     const auto narrow = [](i64 value) { return static_cast<u32>(value); };
-    plan.schedule = {.items = narrow(items),
-                     .whole_tiles = narrow(whole_tiles(split)),
-                     .tiles_m = narrow(tiles_m),
-                     .tiles_n = narrow(tiles_n),
-                     .squares = narrow(squares),
-                     .split = narrow(split),
-                     .fan_in = narrow(summing.fan_in),
-                     .gathers = summing.gathers,
-                     .by_split = Divisor(split),
-                     .by_tiles = Divisor(tiles_m * tiles_n),
-                     .by_band_tiles = Divisor(std::min(band_rows, tiles_m) * tiles_n),
-                     .by_band_rows = Divisor(band_rows),
-                     .by_last_band_rows = Divisor((tiles_m - 1) % band_rows + 1),
-                     .k_per_share = ceil_div(steps, split) * shape.tile_k};
+    plan.schedule = {
+        .items = narrow(items),
+        .whole_tiles = narrow(whole_tiles(split)),
+        .tiles_m = narrow(tiles_m),
+        .tiles_n = narrow(tiles_n),
+        .squares = narrow(squares),
+        .split = narrow(split),
+        .fan_in = narrow(summing.fan_in),
+        .gathers = summing.gathers,
+        .finishers = narrow(summing.long_steps > 0 ? finishers() : 0),
+        .by_long_shares = Divisor(summing.long_steps > 0 ? split - 1 : 1),
+        .by_split = Divisor(split),
+        .by_tiles = Divisor(tiles_m * tiles_n),
+        .by_band_tiles = Divisor(std::min(band_rows, tiles_m) * tiles_n),
+        .by_band_rows = Divisor(band_rows),
+        .by_last_band_rows = Divisor((tiles_m - 1) % band_rows + 1),
+        .k_per_share = (summing.long_steps > 0 ? summing.long_steps : ceil_div(steps, split)) * shape.tile_k};
     return plan;
 }
 

@@ -26,6 +26,7 @@ struct TileShape {
     int widest_n;                    // the largest tile_n that the kernel's code allows
     int blocks_m = 1, blocks_n = 1;  // of a cluster, which works as one and shares its loads
     bool persistent = false;         // one wave of blocks loops over the work
+    bool splits_unevenly = false;    // see GemmSchedule::finishers
 
     int cluster() const { return blocks_m * blocks_n; }
 };
@@ -34,6 +35,7 @@ struct TileShape {
 struct Summing {
     i64 fan_in = 2;
     bool gathers = false;
+    i64 long_steps = 0;  // of each share but the last, where the split is uneven
 };
 
 // A cluster counts as one block, on a machine with that many times fewer units.
@@ -47,6 +49,13 @@ struct Tiling {
     bool tapers() const { return problem.has(Problem::a_tapers | Problem::b_tapers); }
     // Even f16 sums are kept in f32.
     i64 partial_bytes(int tile_n) const { return i64{shape.tile_m} * tile_n * max(size_of(problem.types.compute), 4); }
+
+    // The one split that would just overflow a wave is made uneven, so that it fills it. 0 if there is none.
+    i64 uneven_split() const;
+    i64 finishers() const { return slots() % (tiles % slots()); }
+    i64 short_shares_per_finisher() const { return ceil_div(tiles % slots(), finishers()); }
+    // So that all blocks end together, if a share costs `steps_per_share` on top of its own.
+    i64 long_steps(double steps_per_share) const;
 
     // Those above 1 that are worth considering.
     std::vector<i64> splits() const;
@@ -67,6 +76,14 @@ struct Tiling {
                    (rest > 0 ? (1 - crowded) * item(resident, depth, is_whole) : 0);
         };
         return waves(whole_tiles(split), steps, true) + waves(split_items(split), ceil_div(steps, split), false);
+    }
+
+    template <class Item>
+    double uneven_cycles(i64 long_steps, Item item) const {
+        const i64 short_steps = steps - (uneven_split() - 1) * long_steps;
+        return tiles / slots() * item(occupancy, steps, true) +
+               std::max(item(occupancy, long_steps, false),
+                        short_shares_per_finisher() * item(occupancy, short_steps, false));
     }
 
     const Problem& problem;

@@ -107,16 +107,21 @@ void plan_trsm(const Problem& problem, const Solution& solution, const Machine& 
 }
 
 void plan_trsm_dmma(const Problem& problem, const Solution& solution, const Machine& machine, Plans& plans) {
-    const i64 order = solution.parameter("tile_m"), tile_n = solution.parameter("tile_n");
-    const i64 blocks = ceil_div(problem.n, tile_n) * problem.batch;
-    if (problem.has(trsm_inverts) || problem.m > order || blocks > max_blocks) return;
-    constexpr double cycles_per_row = 45;
-    const double parts = is_complex(problem.types.compute) ? 2 : 1;
-    const double busy = 0.75 * parts * parts * order * order * tile_n / machine.rate("matrix", Type::f64);
-    plans.add(
-        {.blocks = blocks,
-         .microseconds = grid_microseconds(problem, solution, machine, blocks, busy,
-                                           0.5 * busy + parts * order * cycles_per_row + 2 * machine.latency_cycles)});
+    const i64 tile_n = solution.parameter("tile_n"), blocks = ceil_div(problem.n, tile_n) * problem.batch;
+    if (problem.has(trsm_inverts) || problem.m > solution.parameter("tile_m") || blocks > max_blocks) return;
+    // In cycles, as fitted on an H100. A square is a product of 16 by 16 elements of A.
+    constexpr double strip = 16, per_square_byte = 7.1, per_solve = 77, per_column_byte = 1.06;
+    constexpr double handing_on = 180, product_on_path = 1.67, square_latency = 1425;
+    const double parts = is_complex(problem.types.compute) ? 2 : 1, bytes = element_bytes(problem);
+    const double strips = std::ceil(problem.m / strip), squares = strips * (strips - 1) / 2;
+    const double product = parts * parts * strip * strip * tile_n / machine.rate("matrix", Type::f64);
+    const double busy =
+        squares * (product + per_square_byte * bytes) + strips * (per_solve * parts + per_column_byte * bytes * tile_n);
+    const double warps = solution.parameter("threads") / machine.wave_size;
+    const double path = strips * (handing_on * parts + product_on_path * product) + squares * square_latency / warps;
+    plans.add({.blocks = blocks,
+               .microseconds = grid_microseconds(problem, solution, machine, blocks, busy,
+                                                 std::hypot(busy, path) + 2 * machine.latency_cycles)});
 }
 
 // Problem::k counts the multiply-adds for each element.
@@ -139,12 +144,12 @@ constexpr ParameterRule threads_rule{"threads", 64, 1024}, row_threads_rule{"row
 }  // namespace
 
 i64 trsm_leaf_order(std::span<const Solution> solutions, Type type) {
-    const Operation* operation = &trsm_operation();
-    const auto leaf = std::ranges::find_if(solutions, [&](const Solution& solution) {
-        return solution.operation == operation && solution.kernel->plan == plan_trsm_dmma &&
-               solution.spec.types.input == type;
-    });
-    return leaf != solutions.end() ? leaf->parameter("tile_m") : 0;
+    i64 order = 0;
+    for (const Solution& solution : solutions) {
+        if (solution.kernel->plan == plan_trsm_dmma && solution.spec.types.input == type)
+            order = std::max<i64>(order, solution.parameter("tile_m"));
+    }
+    return order;
 }
 
 bool is_trsm_worth_halving(const Machine& machine, bool is_host, i64 order, i64 cols, i64 batch) {
@@ -198,7 +203,7 @@ const Operation& trsm_operation() {
                                     .header = "nvidia/trsm_dmma.hpp",
                                     .template_name = "TrsmDmma",
                                     .types = classic_types,
-                                    .parameters = {{"tile_m", 8, 128}, {"tile_n", 16, 128}, threads_rule},
+                                    .parameters = {{"tile_m", 16, 1024}, {"tile_n", 8, 128}, {"threads", 32, 1024}},
                                     .plan = plan_trsm_dmma,
                                     .kernels_per_module = 1,
                                     .needs_hopper = true},
