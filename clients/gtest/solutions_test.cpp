@@ -64,6 +64,9 @@ std::vector<Trial> edge_trials(const Tile& t) {
         {t.m - 4, t.n + 20, t.k - 4, 1, unpadded | zero_alpha | device_scalars | reads_c},
         {t.m + 1, t.n, 8 * t.k, 1, aligned | zero_alpha | device_scalars | reads_c},
         {2 * t.m + 1, 1, deep + 1, 1, aligned | reads_c | fenced},
+        {2 * t.m, 1, 3 * t.k + 1, 1, unpadded | fenced},
+        {t.m + 3, 1, 3 * t.k, 1, unpadded | reads_c | fenced},
+        {1, t.n + 16, 1, 1, unpadded | fenced},
         {3, 2, 5, 37, unaligned | reads_c | pointer_array | separate_d | other_layout},
         {4, 4, 4, 70, aligned | device_scalars | other_layout},
     };

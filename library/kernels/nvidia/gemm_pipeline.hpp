@@ -63,17 +63,22 @@ struct Idle {
     void operator()(const GemmWork&) const {}
 };
 
-// Blocks take the places of a schedule in rounds. An uneven split lists all long shares before the short ones.
-inline u32 item_at(const GemmSchedule& schedule, u32 place) {
-    if (schedule.finishers == 0 || place < schedule.whole_tiles) return place;
-    const u32 slot = place - schedule.whole_tiles, long_shares = block_count() - schedule.finishers;
-    return slot < long_shares ? place + schedule.by_long_shares.divide(slot).quotient
-                              : schedule.whole_tiles + (slot - long_shares + 1) * schedule.split - 1;
-}
-inline u32 next_round(const GemmSchedule& schedule, u32 round_start) {
-    if (schedule.finishers == 0 || round_start < schedule.whole_tiles) return round_start + block_count();
-    return block_index() + schedule.finishers < block_count() ? schedule.items : round_start + schedule.finishers;
-}
+// One of the blocks, or clusters, that take a schedule's items in rounds. An uneven split lists all long shares before
+// the short ones.
+struct Worker {
+    u32 index, count;
+
+    u32 item_at(const GemmSchedule& schedule, u32 place) const {
+        if (schedule.finishers == 0 || place < schedule.whole_tiles) return place;
+        const u32 slot = place - schedule.whole_tiles, long_shares = count - schedule.finishers;
+        return slot < long_shares ? place + schedule.by_long_shares.divide(slot).quotient
+                                  : schedule.whole_tiles + (slot - long_shares + 1) * schedule.split - 1;
+    }
+    u32 next_round(const GemmSchedule& schedule, u32 round_start) const {
+        if (schedule.finishers == 0 || round_start < schedule.whole_tiles) return round_start + count;
+        return index + schedule.finishers < count ? schedule.items : round_start + schedule.finishers;
+    }
+};
 
 // Calls visit(work) for each of this block's items once the stream's earlier kernels have ended, and meanwhile(work)
 // for the first before that. Where a triangular operand makes each round shorter than the last, every other one is
@@ -81,17 +86,18 @@ inline u32 next_round(const GemmSchedule& schedule, u32 round_start) {
 template <class Compute, int TileM, int TileN, class Visit, class Meanwhile = Idle>
 void for_each_work(const Gemm& gemm, const GemmSchedule& schedule, Visit visit, Meanwhile meanwhile = {}) {
     const bool tapers = gemm.a_fill != Fill::full || gemm.b_fill != Fill::full;
-    u32 place = block_index();
+    const Worker block{block_index(), block_count()};
+    u32 place = block.index;
     ANYBLAS_NO_UNROLL
-    for (u32 first = 0; first + place < schedule.items; first = next_round(schedule, first)) {
-        GemmWork work = locate_work(gemm, schedule, item_at(schedule, first + place), TileM, TileN);
+    for (u32 first = 0; first + place < schedule.items; first = block.next_round(schedule, first)) {
+        GemmWork work = locate_work(gemm, schedule, block.item_at(schedule, first + place), TileM, TileN);
         if (first == 0) {
             meanwhile(work);
             take_over_from_earlier_kernels();
         }
         work = unless_alpha_is_zero<Compute>(gemm, schedule, work);
         if (work.is_needed) visit(work);
-        if (tapers) place = block_count() - 1 - place;
+        if (tapers) place = block.count - 1 - place;
     }
 }
 

@@ -147,15 +147,17 @@ private:
     // Calls visit(work) for each of this cluster's items, with the corner of this block's own tile.
     template <class Visit>
     void for_each_work(Visit visit) const {
-        const u32 first = __nvvm_read_ptx_sreg_clusterid_x();
+        const Worker cluster{static_cast<u32>(__nvvm_read_ptx_sreg_clusterid_x()),
+                             static_cast<u32>(__nvvm_read_ptx_sreg_nclusterid_x())};
+        const GemmSchedule& schedule = args_.schedule;
         ANYBLAS_NO_UNROLL
-        for (u32 item = first; item < args_.schedule.items; item += __nvvm_read_ptx_sreg_nclusterid_x()) {
-            GemmWork work = locate_work<false>(args_.gemm, args_.schedule, item, TileM * shape_.blocks_m,
-                                               shape_.width * shape_.blocks_n);
+        for (u32 first = 0; first + cluster.index < schedule.items; first = cluster.next_round(schedule, first)) {
+            GemmWork work = locate_work<false>(args_.gemm, schedule, cluster.item_at(schedule, first + cluster.index),
+                                               TileM * shape_.blocks_m, shape_.width * shape_.blocks_n);
             work.row += rank_m() * TileM;
             work.col += rank_n() * shape_.width;
-            if (item == first) start();
-            work = unless_alpha_is_zero<Compute>(args_.gemm, args_.schedule, work);
+            if (first == 0) start();
+            work = unless_alpha_is_zero<Compute>(args_.gemm, schedule, work);
             if (work.is_needed) visit(work);
         }
     }

@@ -43,7 +43,8 @@ u64 address_bits(const Matrix& matrix, i64 batch) {
     const u64 size = size_of(data.type);
     const u64 start = data.indirect ? 0 : reinterpret_cast<u64>(data.base),
               step = batch > 1 && !data.indirect ? data.stride : 0;
-    const u64 bits = (start + data.offset * size) | matrix.leading_dimension() * size | step * size;
+    const u64 pitch = (matrix.is_column_major() ? matrix.cols : matrix.rows) > 1 ? matrix.leading_dimension() : 0;
+    const u64 bits = (start + data.offset * size) | pitch * size | step * size;
     return data.base != nullptr && static_cast<i64>(step) >= 0 ? bits : ~u64{0};
 }
 
@@ -54,7 +55,8 @@ bool has_whole_words(const Gemm& product) {
     const auto line_bytes = [&](const Matrix& matrix) {
         return (matrix.is_column_major() ? matrix.rows : matrix.cols) * size;
     };
-    return starts % 16 != 0 && (starts | line_bytes(product.a) | line_bytes(product.b)) % 4 == 0;
+    const u64 pitches = (product.a.leading_dimension() | product.b.leading_dimension()) * size;
+    return starts % 16 != 0 && (starts | pitches | line_bytes(product.a) | line_bytes(product.b)) % 4 == 0;
 }
 
 Problem problem_of(const Context& context, const Gemm& product, Type compute) {

@@ -14,7 +14,7 @@ PipelinedKernel pipelined_kernel(const Solution& solution, const Machine& machin
                                  Type multiplied) {
     PipelinedKernel kernel(solution);
     kernel.occupancy = solution.occupancy(machine);
-    kernel.persistent = true;
+    kernel.persistent = kernel.splits_unevenly = true;
     kernel.costs = &costs;
     kernel.multiply_adds_per_cycle = machine.rate("matrix", multiplied);
     kernel.element_bytes = size_of(solution.spec.types.input);
@@ -97,7 +97,6 @@ void plan_dmma(const Problem& problem, const Solution& solution, const Machine& 
     kernel.shared_bytes_per_k = warps * (solution.parameter("warp_m") + solution.parameter("warp_n")) *
                                 size_of(Type::f64) * (is_complex(problem.types.input) ? 2 : 1);
     kernel.stages = solution.parameter("stages");
-    kernel.splits_unevenly = true;
     kernel.warps_per_scheduler = warps / 4;
     kernel.widens = size_of(problem.types.input) == (is_complex(problem.types.input) ? 8 : 4);
     if (problem.has(Problem::adds_mirror)) {

@@ -15,14 +15,14 @@ const PipelineCosts wgmma_costs{
     .reread = 0.646, .short_run = 0.0105, .straddling_run = 0.0149, .spilled = 14.1, .idle_math = 1,
     .math_power = 0.233, .request_power = 0.19, .shared_power = 0.169};
 const PipelineCosts dmma_costs{
-    .math = 0.759, .shared = 0.00918, .contention = 0.991, .request = 0.852, .crowding = 0.0334, .line = 2,
-    .copied_operand = 693, .copied_line = 5.69, .copying_share = 0.00618, .latency = 542, .least_step = 499,
-    .lone_warp = 2.03, .widening = 0.111, .epilogue = 844, .epilogue_with_c = 103, .stored_byte = 0.0442,
-    .c_byte = 0.0501, .unaligned_byte = 0.14, .held_sum = 0.116, .unhidden = 0.953, .least_tile = 702,
-    .last_epilogue = 0.0128, .saving = 978, .saved_byte = 0.082, .tree_level = 791, .tree_byte = 0.0113, .gather = 879,
-    .gather_byte = 0.0397, .per_share = 29.2, .start = 2510, .first_line = 8.47, .crowded_wave = 2.27,
-    .memory_share = 0.876, .written = 0.646, .reread = 0.26, .short_run = 0.0154, .straddling_run = 0.0132,
-    .spilled = 10.2, .idle_math = 0.189, .math_power = 0.274, .request_power = 0.262, .shared_power = 0.239};
+    .math = 0.765, .shared = 0.00468, .contention = 0.987, .request = 0.838, .crowding = 0.021, .line = 1.96,
+    .copied_operand = 764, .copied_line = 4.79, .copying_share = 0.00442, .latency = 485, .least_step = 490,
+    .lone_warp = 1.97, .widening = 0.113, .epilogue = 908, .epilogue_with_c = 560, .stored_byte = 0.0349,
+    .c_byte = 0.0319, .unaligned_byte = 0.0891, .held_sum = 0.133, .unhidden = 1.01, .least_tile = 678,
+    .last_epilogue = 0.0155, .saving = 934, .saved_byte = 0.0796, .tree_level = 840, .tree_byte = 0.012, .gather = 1780,
+    .gather_byte = 0.0218, .per_share = 25.6, .start = 2730, .first_line = 7.94, .crowded_wave = 2.42,
+    .memory_share = 0.849, .written = 0.92, .reread = 0.196, .short_run = 0.0341, .straddling_run = 0.00792,
+    .spilled = 9.72, .idle_math = 0.192, .math_power = 0.228, .request_power = 0.24, .shared_power = 0.239};
 // clang-format on
 
 namespace {
