@@ -84,6 +84,15 @@ const TestFamily level2_family([] {
 });
 
 // What lies outside a triangle or a band is no zero to be multiplied by an infinite x.
+// Hopper loads these differently.
+TEST(level2_paths, pre_checkin_matrices_that_outgrow_the_cache) {
+    if (!session().is_gpu()) GTEST_SKIP() << "needs a GPU";
+    for (const char* line : {"-f gemv -r s -m 4004 -n 3501", "-f gemv -r z -m 1501 -n 2503", "-f symv -r d -n 3702",
+                             "-f trmv -r c -n 3702"}) {
+        for (const Case& test : with_every_option(parse_case(line))) ASSERT_TRUE(is_right(test, Placement::periodic));
+    }
+}
+
 TEST(hard_cases, quick_trmv_and_tbmv_infinity_stays_in_its_column) {
     Values x(40, 1);
     x[0] = infinity;

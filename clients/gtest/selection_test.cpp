@@ -120,6 +120,24 @@ TEST_F(ranking, quick_entry_decides_at_and_near_its_size_only) {
     EXPECT_EQ(measured_tile(2560, 2560, 2048), 0);
 }
 
+TEST_F(ranking, quick_entry_does_not_leave_units_idle_on_a_larger_size) {
+    logic =
+        read_text(R"({format: 1, targets: sm_90, origin: {kind: measured, device: H100, date: 2026-12-27}, solutions: {
+      a: {kernel: gemm_wgmma, types: hhs, tile_m: 64, tile_n: 160, least_n: 16, tile_k: 64, ring_kib: 208, threads: 256}},
+      sizes: [{types: hhs, layout: TN, m: 4096, n: 64, k: 512, solution: a}]})")
+            .logic;
+    logic.solutions[0].resources.shared_bytes = 220000;
+    machine = {132, 32, 1980, 3350, 32, 128, 232448, 65536, 2048, 700, 2.5, {{"vector_s", 128}, {"matrix_h", 2048}}};
+    const Ranking ranker(logic.solutions, machine);
+    const MeasuredSizes measured(logic.sizes, ranker);
+    Problem problem = logic.sizes[0].problem;
+    problem.m = 4200;
+    EXPECT_EQ(measured.find(problem).value_or(MeasuredSizes::Match{}).winner.plan.blocks, 132);
+    problem.m = 4300;
+    EXPECT_EQ(ranker.fastest(problem).value_or(Candidate{}).plan.blocks, 68);
+    EXPECT_FALSE(measured.find(problem));
+}
+
 TEST_F(ranking, quick_winner_that_is_gone_maps_to_the_nearest) {
     logic.solutions.pop_back();
     EXPECT_EQ(measured_tile(2560, 2560, 512), 128);
@@ -176,6 +194,31 @@ TEST_F(ranking, quick_searches_agree_with_the_whole_list) {
         ASSERT_EQ(std::tie(found.solution, found.split, found.microseconds),
                   std::tie(named.solution, named.split, named.microseconds));
     }
+}
+
+TEST_F(ranking, quick_uneven_split_covers_k_and_fills_the_wave) {
+    logic = read_text(R"({format: 1, targets: sm_90, origin: {kind: modelled}, solutions: {
+      a: {kernel: gemm_dmma, types: ddd, tile_m: 64, tile_n: 64, tile_k: 16, warp_m: 32, warp_n: 32, stages: 6, threads: 256}}})")
+                .logic;
+    logic.solutions[0].resources.shared_bytes = 220000;
+    machine = {132, 32, 1980, 3350, 32, 128, 232448, 65536, 2048, 700, 2.5, {{"vector_s", 128}, {"matrix_d", 128}}};
+    const Ranking ranker(logic.solutions, machine);
+    int uneven = 0;
+    for (i64 tiles = 1; tiles < 400; ++tiles) {
+        for (const i64 k : {60, 150, 1000, 30001}) {
+            const Problem problem{&gemm_operation(),    Types::all(Type::f64), 0, 0, 64, 64, k, tiles,
+                                  managed_scratch_bytes};
+            for (const Candidate& candidate : ranker.candidates(problem)) {
+                const GemmSchedule& schedule = candidate.plan.schedule;
+                if (schedule.finishers == 0) continue;
+                ++uneven;
+                const i64 long_shares = schedule.split - 1, last = k - long_shares * schedule.k_per_share;
+                ASSERT_TRUE(last > 0 && last <= schedule.k_per_share && !schedule.gathers) << to_string(problem);
+                ASSERT_EQ((tiles - schedule.whole_tiles) * long_shares + schedule.finishers, candidate.plan.blocks);
+            }
+        }
+    }
+    EXPECT_GT(uneven, 400);
 }
 
 TEST(divisor, quick_is_exact_up_to_31_bits) {

@@ -55,7 +55,9 @@ private:
         const auto prefetch = [&](const Batch& data) {
             if (data.indirect) prefetch_into_l2(data.from_entry(entry).base);
         };
-        prefetch(gemm.a.data), prefetch(gemm.b.data), prefetch(gemm.d.data);
+        prefetch(gemm.a.data);
+        prefetch(gemm.b.data);
+        prefetch(gemm.d.data);
     }
 
     static bool is_multiplied(const Scalar& alpha, i64 entry) {

@@ -34,6 +34,12 @@ double distance(const Problem& a, const Problem& b) {
     return sum;
 }
 
+Problem as_measured(const SizeEntry& entry) {
+    Problem problem = entry.problem;
+    problem.scratch_limit = managed_scratch_bytes;
+    return problem;
+}
+
 }  // namespace
 
 MeasuredSizes::MeasuredSizes(std::span<const SizeEntry> entries, const Ranking& ranking)
@@ -60,13 +66,21 @@ std::optional<MeasuredSizes::Match> MeasuredSizes::find(const Problem& problem) 
     constexpr double tolerance = 1.02;
     if (least > 0 && ranking_.fastest(problem, winner->plan.microseconds / (tolerance * regret_of(nearest))))
         return std::nullopt;
+    if (least > 0 && idles_units(entries_[nearest], problem, winner->plan)) return std::nullopt;
     return Match{*winner, &entries_[nearest], least == 0};
+}
+
+bool MeasuredSizes::idles_units(const SizeEntry& entry, const Problem& problem, const Plan& plan) const {
+    constexpr double far_fewer = 0.7;
+    const Problem there = as_measured(entry);
+    if (problem.m < there.m || problem.n < there.n || problem.batch < there.batch) return false;
+    const auto winner = ranking_.nearest_to_winner(entry, there);
+    return winner && plan.blocks < far_fewer * winner->plan.blocks;
 }
 
 double MeasuredSizes::regret_of(size_t index) const {
     if (const double known = regrets_[index].load(std::memory_order_relaxed); known > 0) return known;
-    Problem there = entries_[index].problem;
-    there.scratch_limit = managed_scratch_bytes;
+    const Problem there = as_measured(entries_[index]);
     const auto winner = ranking_.nearest_to_winner(entries_[index], there);
     const auto favourite = ranking_.fastest(there);
     const double regret = winner && favourite ? winner->plan.microseconds / favourite->plan.microseconds : 1;

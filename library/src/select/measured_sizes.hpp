@@ -23,6 +23,8 @@ public:
 private:
     // How much slower than its own favourite the cost model thinks the winner is, where it was measured.
     double regret_of(size_t index) const;
+    // Whether the winner has far fewer blocks for a larger problem, as when its tile doubles to stay within one wave.
+    bool idles_units(const SizeEntry& entry, const Problem& problem, const Plan& plan) const;
 
     std::span<const SizeEntry> entries_;
     const Ranking& ranking_;

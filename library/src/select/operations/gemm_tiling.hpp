@@ -80,8 +80,8 @@ struct Tiling {
 
     template <class Item>
     double uneven_cycles(i64 long_steps, Item item) const {
-        const i64 short_steps = steps - (uneven_split() - 1) * long_steps;
-        return tiles / slots() * item(occupancy, steps, true) +
+        const i64 short_steps = steps - (uneven_split() - 1) * long_steps, whole_waves = tiles / slots();
+        return whole_waves * item(occupancy, steps, true) +
                std::max(item(occupancy, long_steps, false),
                         short_shares_per_finisher() * item(occupancy, short_steps, false));
     }
