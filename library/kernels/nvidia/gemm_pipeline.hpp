@@ -63,41 +63,56 @@ struct Idle {
     void operator()(const GemmWork&) const {}
 };
 
-// One of the blocks, or clusters, that take a schedule's items in rounds. An uneven split lists all long shares before
-// the short ones.
-struct Worker {
-    u32 index, count;
+// The items of one of `count` blocks, or clusters, which take a schedule's places in rounds.
+class Turns {
+public:
+    Turns(const GemmSchedule& schedule, u32 index, u32 count)
+        : schedule_(schedule), index_(index), count_(count), seat_(index) {}
 
-    u32 item_at(const GemmSchedule& schedule, u32 place) const {
-        if (schedule.finishers == 0 || place < schedule.whole_tiles) return place;
-        const u32 slot = place - schedule.whole_tiles, long_shares = count - schedule.finishers;
-        return slot < long_shares ? place + schedule.by_long_shares.divide(slot).quotient
-                                  : schedule.whole_tiles + (slot - long_shares + 1) * schedule.split - 1;
+    bool is_first() const { return round_start_ == 0; }
+    bool is_over() const { return round_start_ + seat_ >= schedule_.items; }
+
+    // An uneven split lists all long shares before the short ones.
+    u32 item() const {
+        const u32 place = round_start_ + seat_;
+        if (!is_uneven()) return place;
+        const u32 slot = place - schedule_.whole_tiles, long_shares = count_ - schedule_.finishers;
+        return slot < long_shares ? place + schedule_.by_long_shares.divide(slot).quotient
+                                  : schedule_.whole_tiles + (slot - long_shares + 1) * schedule_.split - 1;
     }
-    u32 next_round(const GemmSchedule& schedule, u32 round_start) const {
-        if (schedule.finishers == 0 || round_start < schedule.whole_tiles) return round_start + count;
-        return index + schedule.finishers < count ? schedule.items : round_start + schedule.finishers;
+
+    // Where a triangular operand makes each round shorter than the last, every other one is dealt out backwards.
+    // Otherwise everyone moves on a seat, or in a batch the same blocks could get the thin tiles at the edge every
+    // time.
+    void advance(bool tapers = false) {
+        round_start_ += !is_uneven()                            ? count_
+                        : index_ + schedule_.finishers < count_ ? schedule_.items
+                                                                : schedule_.finishers;
+        const bool has_whole_tiles_for_all = round_start_ + count_ <= schedule_.whole_tiles;
+        seat_ = tapers ? count_ - 1 - seat_ : !has_whole_tiles_for_all ? index_ : seat_ + 1 < count_ ? seat_ + 1 : 0;
     }
+
+private:
+    bool is_uneven() const { return schedule_.finishers != 0 && round_start_ >= schedule_.whole_tiles; }
+
+    const GemmSchedule& schedule_;
+    u32 index_, count_, seat_, round_start_ = 0;
 };
 
 // Calls visit(work) for each of this block's items once the stream's earlier kernels have ended, and meanwhile(work)
-// for the first before that. Where a triangular operand makes each round shorter than the last, every other one is
-// dealt out backwards, which evens out the blocks' totals.
+// for the first before that.
 template <class Compute, int TileM, int TileN, class Visit, class Meanwhile = Idle>
 void for_each_work(const Gemm& gemm, const GemmSchedule& schedule, Visit visit, Meanwhile meanwhile = {}) {
     const bool tapers = gemm.a_fill != Fill::full || gemm.b_fill != Fill::full;
-    const Worker block{block_index(), block_count()};
-    u32 place = block.index;
     ANYBLAS_NO_UNROLL
-    for (u32 first = 0; first + place < schedule.items; first = block.next_round(schedule, first)) {
-        GemmWork work = locate_work(gemm, schedule, block.item_at(schedule, first + place), TileM, TileN);
-        if (first == 0) {
+    for (Turns turns(schedule, block_index(), block_count()); !turns.is_over(); turns.advance(tapers)) {
+        GemmWork work = locate_work(gemm, schedule, turns.item(), TileM, TileN);
+        if (turns.is_first()) {
             meanwhile(work);
             take_over_from_earlier_kernels();
         }
         work = unless_alpha_is_zero<Compute>(gemm, schedule, work);
         if (work.is_needed) visit(work);
-        if (tapers) place = block.count - 1 - place;
     }
 }
 

@@ -147,16 +147,15 @@ private:
     // Calls visit(work) for each of this cluster's items, with the corner of this block's own tile.
     template <class Visit>
     void for_each_work(Visit visit) const {
-        const Worker cluster{static_cast<u32>(__nvvm_read_ptx_sreg_clusterid_x()),
-                             static_cast<u32>(__nvvm_read_ptx_sreg_nclusterid_x())};
         const GemmSchedule& schedule = args_.schedule;
+        Turns turns(schedule, __nvvm_read_ptx_sreg_clusterid_x(), __nvvm_read_ptx_sreg_nclusterid_x());
         ANYBLAS_NO_UNROLL
-        for (u32 first = 0; first + cluster.index < schedule.items; first = cluster.next_round(schedule, first)) {
-            GemmWork work = locate_work<false>(args_.gemm, schedule, cluster.item_at(schedule, first + cluster.index),
-                                               TileM * shape_.blocks_m, shape_.width * shape_.blocks_n);
+        for (; !turns.is_over(); turns.advance()) {
+            GemmWork work = locate_work<false>(args_.gemm, schedule, turns.item(), TileM * shape_.blocks_m,
+                                               shape_.width * shape_.blocks_n);
             work.row += rank_m() * TileM;
             work.col += rank_n() * shape_.width;
-            if (first == 0) start();
+            if (turns.is_first()) start();
             work = unless_alpha_is_zero<Compute>(args_.gemm, schedule, work);
             if (work.is_needed) visit(work);
         }
