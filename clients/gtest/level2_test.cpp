@@ -83,7 +83,6 @@ const TestFamily level2_family([] {
     }
 });
 
-// What lies outside a triangle or a band is no zero to be multiplied by an infinite x.
 // Hopper loads these differently.
 TEST(level2_paths, pre_checkin_matrices_that_outgrow_the_cache) {
     if (!session().is_gpu()) GTEST_SKIP() << "needs a GPU";
@@ -93,6 +92,7 @@ TEST(level2_paths, pre_checkin_matrices_that_outgrow_the_cache) {
     }
 }
 
+// What lies outside a triangle or a band is no zero to be multiplied by an infinite x.
 TEST(hard_cases, quick_trmv_and_tbmv_infinity_stays_in_its_column) {
     Values x(40, 1);
     x[0] = infinity;

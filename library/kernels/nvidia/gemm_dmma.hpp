@@ -270,10 +270,6 @@ private:
         }
     }
 
-    // Besides setting the sign on the integer units, this makes a copy that ptxas cannot see through. Left to itself,
-    // it moves a value that was loaded into the wrong register once for every instruction that uses it.
-    static f64 flip(f64 value, u64 sign) { return __builtin_bit_cast(f64, __builtin_bit_cast(u64, value) ^ sign); }
-
     static TilePlace corner_of(u32 thread) {
         const u32 warp = thread / wave_size;
         return {static_cast<int>(warp % (tile_m / warp_m) * warp_m),

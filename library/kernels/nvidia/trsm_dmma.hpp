@@ -208,13 +208,9 @@ private:
         }
     }
 
-    // On the integer units: the FP64 ones are busy.
-    static f64 flip(f64 value, bool flips = true) {
-        return __builtin_bit_cast(f64, __builtin_bit_cast(u64, value) ^ u64{flips} << 63);
-    }
     static Wide negated(Wide value, bool conjugate) {
         if constexpr (is_complex_v<T>) {
-            return {flip(value.re), flip(value.im, !conjugate)};
+            return {flip(value.re), flip(value.im, !conjugate * sign_bit)};
         } else {
             return flip(value);
         }

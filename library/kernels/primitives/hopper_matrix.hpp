@@ -105,6 +105,14 @@ void wgmma(Sum* sums, u64 a, u64 b) {
     ANYBLAS_WGMMA_WIDTH(256);
 }
 
+inline constexpr u64 sign_bit = u64{1} << 63;
+
+// Besides setting the sign on the integer units, this makes a copy that ptxas cannot see through. Left to itself, it
+// moves a value that was loaded into the wrong register once for every instruction that uses it.
+inline f64 flip(f64 value, u64 sign = sign_bit) {
+    return __builtin_bit_cast(f64, __builtin_bit_cast(u64, value) ^ sign);
+}
+
 // sums += A B for one warp: 16 rows, 8 columns, 8 of k. Lane 4 g + t holds a[h][j] = A(8 h + g, 4 j + t),
 // b[j] = B(4 j + t, g) and sums[h][i] = (8 h + g, 2 t + i).
 inline void dmma(f64 (&sums)[2][2], const f64 (&a)[2][2], const f64 (&b)[2]) {
