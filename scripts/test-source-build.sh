@@ -25,7 +25,8 @@ cmake --build build
 for sample in sgemm int8_batched_gemm solve; do "build/$sample"; done
 
 grep -q 'source\.cpp' device.log || fail "No kernel was compiled."
-if grep -E 'FORTIFY|GLIBCXX|-fstack|-fcf|-Og' device.log; then fail "CXXFLAGS reached the device compiler."; fi
+# Only the start of an argument counts: a module's folder ends in a hash, which may begin with "fcf".
+if grep -E '(^| )-(D_FORTIFY|D_GLIBCXX|fstack|fcf|Og)' device.log; then fail "CXXFLAGS reached the device compiler."; fi
 
 DESTDIR=$work/stage cmake --install build >/dev/null
 rm -rf build
