@@ -66,7 +66,7 @@ Choice Context::choose_by_index(Problem problem, int index) {
 
 std::vector<Candidate> Context::candidates(Problem problem) {
     problem.scratch_limit = scratch_.available();
-    return selector_.candidates(problem);
+    return selector_.ranking().candidates(problem);
 }
 
 Choice Context::choose_within_limit(const Problem& problem, int index) {
@@ -108,7 +108,7 @@ Choice Context::choose_within_limit(const Problem& problem, int index) {
 
 Decision Context::decide(const Problem& problem, int index) const {
     if (index == 0) return selector_.decide(problem, decisions != nullptr);
-    Decision decision{problem, selector_.candidates(problem), {}, "the caller named its index"};
+    Decision decision{problem, selector_.ranking().candidates(problem), {}, "the caller named its index"};
     for (const Candidate& candidate : decision.candidates) {
         if (candidate.index != index) continue;
         decision.chosen = candidate;

@@ -207,11 +207,10 @@ bool gemm_with_mirror(Context& context, const Gemm& product) {
     const auto is_mapped = [&](const Matrix& operand) {
         return !operand.data.indirect && is_aligned(operand, product.batch);
     };
-    const auto can_run = [&](const Solution& solution) {
-        return solution.kernel->adds_mirrors && solution.spec.types.input == type;
-    };
+    const auto can_run = [](const Solution* solution) { return solution->kernel->adds_mirrors; };
     if (normal.k() == 0 || normal.a.is_column_major() == normal.b.is_column_major() || !is_mapped(normal.a) ||
-        !is_mapped(normal.b) || std::ranges::none_of(context.selector().solutions(), can_run))
+        !is_mapped(normal.b) ||
+        std::ranges::none_of(context.selector().ranking().solutions_for(&gemm_operation(), type), can_run))
         return false;
     try {
         run_normal(context, normal, type, 0);

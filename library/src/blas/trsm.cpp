@@ -113,7 +113,7 @@ void invert_in_place(Context& context, const Structured& a, i64 batch) {
 void trsm(Context& context, const Scalar& alpha, const Structured& a, const Matrix& b, i64 batch) {
     if (alpha.is_known(0)) return scale_matrix(context, alpha, b, batch);
     if (solve_as_vectors(context, alpha, a, b, batch)) return;
-    solve(context, alpha, alpha, a, b, batch, trsm_leaf_order(context.selector().solutions(), b.data.type));
+    solve(context, alpha, alpha, a, b, batch, trsm_leaf_order(context.selector().ranking(), b.data.type));
 }
 
 void trtri(Context& context, const Structured& a, const Matrix& inverse, i64 batch) {

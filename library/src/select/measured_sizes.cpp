@@ -43,7 +43,7 @@ Problem as_measured(const SizeEntry& entry) {
 }  // namespace
 
 MeasuredSizes::MeasuredSizes(std::span<const SizeEntry> entries, const Ranking& ranking)
-    : entries_(entries), ranking_(ranking), regrets_(entries.size()) {
+    : entries_(entries), ranking_(ranking), baselines_(entries.size()) {
     for (size_t index = 0; index < entries.size(); ++index) indices_[key_of(entries[index].problem)].push_back(index);
 }
 
@@ -64,28 +64,29 @@ std::optional<MeasuredSizes::Match> MeasuredSizes::find(const Problem& problem) 
     // A slightly larger size can start another wave of tiles. The model sees such cliffs, so the entry holds as long
     // as the model thinks no worse of its winner here than where it was measured.
     constexpr double tolerance = 1.02;
-    if (least > 0 && ranking_.fastest(problem, winner->plan.microseconds / (tolerance * regret_of(nearest))))
+    if (least > 0 && ranking_.fastest(problem, winner->plan.microseconds / (tolerance * baseline_of(nearest).regret)))
         return std::nullopt;
-    if (least > 0 && idles_units(entries_[nearest], problem, winner->plan)) return std::nullopt;
+    if (least > 0 && idles_units(nearest, problem, winner->plan)) return std::nullopt;
     return Match{*winner, &entries_[nearest], least == 0};
 }
 
-bool MeasuredSizes::idles_units(const SizeEntry& entry, const Problem& problem, const Plan& plan) const {
+bool MeasuredSizes::idles_units(size_t index, const Problem& problem, const Plan& plan) const {
     constexpr double far_fewer = 0.7;
-    const Problem there = as_measured(entry);
+    const Problem& there = entries_[index].problem;
     if (problem.m < there.m || problem.n < there.n || problem.batch < there.batch) return false;
-    const auto winner = ranking_.nearest_to_winner(entry, there);
-    return winner && plan.blocks < far_fewer * winner->plan.blocks;
+    return plan.blocks < far_fewer * baseline_of(index).blocks;
 }
 
-double MeasuredSizes::regret_of(size_t index) const {
-    if (const double known = regrets_[index].load(std::memory_order_relaxed); known > 0) return known;
+const MeasuredSizes::Baseline& MeasuredSizes::baseline_of(size_t index) const {
+    Baseline& baseline = baselines_[index];
+    if (baseline.regret > 0) return baseline;
     const Problem there = as_measured(entries_[index]);
     const auto winner = ranking_.nearest_to_winner(entries_[index], there);
     const auto favourite = ranking_.fastest(there);
-    const double regret = winner && favourite ? winner->plan.microseconds / favourite->plan.microseconds : 1;
-    regrets_[index].store(regret, std::memory_order_relaxed);
-    return regret;
+    // The regret comes last, as it tells other threads that both are known.
+    baseline.blocks = winner ? winner->plan.blocks : 0;
+    baseline.regret = winner && favourite ? winner->plan.microseconds / favourite->plan.microseconds : 1;
+    return baseline;
 }
 
 }  // namespace anyblas

@@ -21,15 +21,19 @@ public:
     std::optional<Match> find(const Problem& problem) const;
 
 private:
-    // How much slower than its own favourite the cost model thinks the winner is, where it was measured.
-    double regret_of(size_t index) const;
+    // What the cost model makes of an entry's winner, where it was measured.
+    struct Baseline {
+        std::atomic<double> regret = 0;  // how much slower than its own favourite; 0 until first needed
+        std::atomic<i64> blocks = 0;
+    };
+    const Baseline& baseline_of(size_t index) const;
     // Whether the winner has far fewer blocks for a larger problem, as when its tile doubles to stay within one wave.
-    bool idles_units(const SizeEntry& entry, const Problem& problem, const Plan& plan) const;
+    bool idles_units(size_t index, const Problem& problem, const Plan& plan) const;
 
     std::span<const SizeEntry> entries_;
     const Ranking& ranking_;
     std::map<std::pair<const Operation*, int>, std::vector<size_t>> indices_;  // by the bytes of an input too
-    mutable std::vector<std::atomic<double>> regrets_;                         // 0 until first needed
+    mutable std::vector<Baseline> baselines_;
 };
 
 }  // namespace anyblas

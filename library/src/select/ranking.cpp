@@ -23,26 +23,26 @@ bool serves(Types solution, Types problem) {
 Ranking::Ranking(std::span<const Solution> solutions, const Machine& machine)
     : solutions_(solutions), machine_(machine) {
     for (size_t position = solutions.size(); position-- > 0;)
-        positions_[{solutions[position].operation, solutions[position].spec.types.input}].push_back(position);
+        groups_[{solutions[position].operation, solutions[position].spec.types.input}].push_back(&solutions[position]);
 }
 
-std::span<const size_t> Ranking::positions_for(const Problem& problem) const {
-    const auto found = positions_.find({problem.operation, problem.types.input});
-    return found != positions_.end() ? std::span(found->second) : std::span<const size_t>();
+std::span<const Solution* const> Ranking::solutions_for(const Operation* operation, Type input) const {
+    const auto found = groups_.find({operation, input});
+    return found != groups_.end() ? std::span(found->second) : std::span<const Solution* const>();
 }
 
-void Ranking::offer(size_t position, const Problem& problem, Plans& plans) const {
-    const Solution& solution = solutions_[position];
+void Ranking::offer(const Solution& solution, const Problem& problem, Plans& plans) const {
     const int layout = solution.spec.layout;
     if (!serves(solution.spec.types, problem.types)) return;
     if (layout != any_layout && layout != problem.layout && !solution.kernel->uses_tensor_maps) return;
     if (problem.has(Problem::adds_mirror) && !solution.kernel->adds_mirrors) return;
-    plans.begin(solution, position);
+    plans.begin(solution, &solution - solutions_.data());
     solution.kernel->plan(problem, solution, machine_, plans);
 }
 
 std::vector<Candidate> Ranking::offer_all(const Problem& problem, Plans plans) const {
-    for (const size_t position : positions_for(problem)) offer(position, problem, plans);
+    for (const Solution* solution : solutions_for(problem.operation, problem.types.input))
+        offer(*solution, problem, plans);
     return std::move(plans).ranked();
 }
 
@@ -55,19 +55,18 @@ std::optional<Candidate> Ranking::fastest(const Problem& problem, double ceiling
 }
 
 std::optional<Candidate> Ranking::nearest_to_winner(const SizeEntry& entry, const Problem& problem) const {
-    std::vector<std::pair<double, size_t>> by_gap;
-    for (const size_t position : positions_for(problem)) {
-        const Solution& solution = solutions_[position];
-        if (solution.kernel->name != entry.kernel) continue;
+    std::vector<std::pair<double, const Solution*>> by_gap;
+    for (const Solution* solution : solutions_for(problem.operation, problem.types.input)) {
+        if (solution->kernel->name != entry.kernel) continue;
         double gap = 0;
-        for (const auto& [name, value] : entry.parameters) gap += log_ratio(solution.parameter(name), value);
-        by_gap.emplace_back(gap, position);
+        for (const auto& [name, value] : entry.parameters) gap += log_ratio(solution->parameter(name), value);
+        by_gap.emplace_back(gap, solution);
     }
     std::ranges::sort(by_gap);
     for (auto next = by_gap.begin(); next != by_gap.end();) {
         Plans plans = Plans::fastest_of_nearest_split(problem, entry.split);
         for (const double gap = next->first; next != by_gap.end() && next->first == gap; ++next)
-            offer(next->second, problem, plans);
+            offer(*next->second, problem, plans);
         if (const auto nearest = first_of(std::move(plans).ranked())) return nearest;
     }
     return std::nullopt;

@@ -21,16 +21,16 @@ public:
     std::optional<Candidate> fastest(const Problem& problem, double ceiling = Plans::no_ceiling) const;
     // The entry's winner or, if it no longer exists or does not fit, the most similar plan of the same kernel template.
     std::optional<Candidate> nearest_to_winner(const SizeEntry& entry, const Problem& problem) const;
+    // Those with this operation and input type, the last first.
+    std::span<const Solution* const> solutions_for(const Operation* operation, Type input) const;
 
 private:
-    // Of the solutions that have the problem's operation and input type, the last first.
-    std::span<const size_t> positions_for(const Problem& problem) const;
-    void offer(size_t position, const Problem& problem, Plans& plans) const;
+    void offer(const Solution& solution, const Problem& problem, Plans& plans) const;
     std::vector<Candidate> offer_all(const Problem& problem, Plans plans) const;
 
     std::span<const Solution> solutions_;
     const Machine& machine_;
-    std::map<std::pair<const Operation*, Type>, std::vector<size_t>> positions_;
+    std::map<std::pair<const Operation*, Type>, std::vector<const Solution*>> groups_;
 };
 
 // The doublings between two amounts.

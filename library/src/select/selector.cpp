@@ -160,10 +160,6 @@ std::unique_ptr<Selector::Index> Selector::index_of(const Source& source) const 
     return std::make_unique<Index>(source.solutions(), source.machine, users_tuning_, source.catalog.logic);
 }
 
-std::vector<Candidate> Selector::candidates(const Problem& problem) const {
-    return active_.load()->index().ranking.candidates(problem);
-}
-
 Decision Selector::decide(const Problem& problem, bool explains) const {
     const Source& source = *active_;
     const Index& index = source.index();

@@ -20,7 +20,6 @@ public:
     // The user's tuning, else a measured entry, else the cost model. Throws Failure::code_refused if nothing fits.
     // The other candidates and the reason cost far more than the choice, and are given only if it `explains`.
     Decision decide(const Problem& problem, bool explains) const;
-    std::vector<Candidate> candidates(const Problem& problem) const;
 
     // Null if the solution's code is damaged or refused. The fallback has then taken over: decide again.
     Kernel load(const Solution& solution);
@@ -30,6 +29,7 @@ public:
     void add_side_catalog(std::string_view bytes);
 
     std::span<const Solution> solutions() const { return active_.load()->solutions(); }
+    const Ranking& ranking() const { return active_.load()->index().ranking; }
     const Machine& machine() const { return active_.load()->machine; }
     // The catalog's path, or a few words on the fallback.
     std::string origin() const { return active_.load()->origin; }

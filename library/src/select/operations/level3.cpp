@@ -143,11 +143,10 @@ constexpr ParameterRule threads_rule{"threads", 64, 1024}, row_threads_rule{"row
 
 }  // namespace
 
-i64 trsm_leaf_order(std::span<const Solution> solutions, Type type) {
+i64 trsm_leaf_order(const Ranking& ranking, Type type) {
     i64 order = 0;
-    for (const Solution& solution : solutions) {
-        if (solution.kernel->plan == plan_trsm_dmma && solution.spec.types.input == type)
-            order = std::max<i64>(order, solution.parameter("tile_m"));
+    for (const Solution* solution : ranking.solutions_for(&trsm_operation(), type)) {
+        if (solution->kernel->plan == plan_trsm_dmma) order = std::max<i64>(order, solution->parameter("tile_m"));
     }
     return order;
 }
