@@ -85,15 +85,21 @@ public:
     // Otherwise everyone moves on a seat, or in a batch the same blocks could get the thin tiles at the edge every
     // time.
     void advance(bool tapers = false) {
-        round_start_ += !is_uneven()                            ? count_
-                        : index_ + schedule_.finishers < count_ ? schedule_.items
-                                                                : schedule_.finishers;
+        round_start_ += is_uneven() ? uneven_stride() : count_;
         const bool has_whole_tiles_for_all = round_start_ + count_ <= schedule_.whole_tiles;
-        seat_ = tapers ? count_ - 1 - seat_ : !has_whole_tiles_for_all ? index_ : seat_ + 1 < count_ ? seat_ + 1 : 0;
+        if (tapers) {
+            seat_ = count_ - 1 - seat_;
+        } else if (!has_whole_tiles_for_all) {
+            seat_ = index_;
+        } else {
+            seat_ = seat_ + 1 < count_ ? seat_ + 1 : 0;
+        }
     }
 
 private:
     bool is_uneven() const { return schedule_.finishers != 0 && round_start_ >= schedule_.whole_tiles; }
+    // A long share is its block's last item; the finishers go on among themselves.
+    u32 uneven_stride() const { return index_ + schedule_.finishers < count_ ? schedule_.items : schedule_.finishers; }
 
     const GemmSchedule& schedule_;
     u32 index_, count_, seat_, round_start_ = 0;

@@ -34,12 +34,6 @@ double distance(const Problem& a, const Problem& b) {
     return sum;
 }
 
-Problem as_measured(const SizeEntry& entry) {
-    Problem problem = entry.problem;
-    problem.scratch_limit = managed_scratch_bytes;
-    return problem;
-}
-
 }  // namespace
 
 MeasuredSizes::MeasuredSizes(std::span<const SizeEntry> entries, const Ranking& ranking)
@@ -80,7 +74,8 @@ bool MeasuredSizes::idles_units(size_t index, const Problem& problem, const Plan
 const MeasuredSizes::Baseline& MeasuredSizes::baseline_of(size_t index) const {
     Baseline& baseline = baselines_[index];
     if (baseline.regret > 0) return baseline;
-    const Problem there = as_measured(entries_[index]);
+    Problem there = entries_[index].problem;
+    there.scratch_limit = managed_scratch_bytes;
     const auto winner = ranking_.nearest_to_winner(entries_[index], there);
     const auto favourite = ranking_.fastest(there);
     // The regret comes last, as it tells other threads that both are known.
