@@ -3,7 +3,7 @@ format: 1
 targets: [sm_90]
 origin: {kind: modelled}
 solutions:
-  repack: {kernel: repack, types: [hhs, qqi]}
+  repack: {kernel: repack, types: [hhs, qqi, sss, ddd, ccc, zzz]}
   split: {kernel: split, types: [sss, ccc], blocks_per_unit: 3}
 
   # 16-bit. A plan takes any width from least_n to tile_n, and the cluster that suits it.

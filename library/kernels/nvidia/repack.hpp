@@ -1,4 +1,4 @@
-// Copies 8- and 16-bit operands into a form that the copy engine and wgmma accept: aligned, and k-major if 8-bit.
+// Copies operands into a form that the copy engine and wgmma accept: aligned, and k-major if 8-bit.
 #pragma once
 
 #include "args/gemm_tensor.hpp"
@@ -11,6 +11,7 @@ template <class Config>
 struct Repack {
     using Args = RepackArgs;
     using T = typename Config::Input;
+    using Compute = typename Config::Compute;
     using Words = Pack<u32, 4>;
     static constexpr int width = pack_width<T>, threads = Config::threads;
     static constexpr int lines_each = 4, turned_side = 16 << RepackArgs::least_pack_bits;
@@ -63,7 +64,7 @@ private:
                   first_line = i64{tile_across} * (RepackArgs::tile_packs >> operand.pack_bits);
         // An operand that the batch shares is needed unless every alpha is 0, which a null pointer stands for.
         const bool is_shared = to.data.stride == 0 && alpha.stride != 0;
-        if (from.data.base == nullptr || (!is_shared && alpha.get<typename Config::Compute>(entry) == 0)) return;
+        if (from.data.base == nullptr || (!is_shared && alpha.get<Compute>(entry) == Compute{})) return;
 
         const int pack = thread_index() & ((1 << operand.pack_bits) - 1), group = thread_index() >> operand.pack_bits;
         const i64 start = along + pack * width, line = first_line + group * lines_each;

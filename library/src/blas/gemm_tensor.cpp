@@ -1,7 +1,6 @@
 #include "blas/gemm_tensor.hpp"
 
 #include "blas/gemm.hpp"
-#include "blas/matrix_map.hpp"
 #include "select/operations/gemm_hopper.hpp"
 
 namespace anyblas {
@@ -125,18 +124,10 @@ bool repack_operands(Context& context, const Plan& plan, const Problem& problem,
     if (plan.repack_a) repack.operands[0] = relocate(gemm.a, !is_a_k_major(layout), gemm.batch, memory);
     if (plan.repack_b) repack.operands[1] = relocate(gemm.b, is_b_k_major(layout), gemm.batch, memory);
     args.schedule.partials = memory;
-    if (size_of(input) > 2) {
-        for (const RepackArgs::Operand& copy : repack.operands) {
-            // An operand that the batch shares is copied once, for all of its alphas. If it is null, they are all 0.
-            const bool serves_many =
-                copy.batch < gemm.batch && gemm.alpha.stride != 0 && copy.from.data.base != nullptr;
-            if (copy.batch > 0)
-                copy_matrix(context, {copy.from}, copy.to, copy.batch, serves_many ? Scalar::of(1) : gemm.alpha);
-        }
-        return true;
-    }
-    const Types bytes = input == Type::i8 ? Types{input, input, Type::i32} : Types{Type::f16, Type::f16, Type::f32};
-    return launch_staging(context, repack_operation(), bytes, repack.operands[0].tiles() + repack.operands[1].tiles(),
+    const Types types = size_of(input) > 2  ? Types::all(input)
+                        : input == Type::i8 ? Types{input, input, Type::i32}
+                                            : Types{Type::f16, Type::f16, Type::f32};
+    return launch_staging(context, repack_operation(), types, repack.operands[0].tiles() + repack.operands[1].tiles(),
                           repack);
 }
 

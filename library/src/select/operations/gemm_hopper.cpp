@@ -239,7 +239,7 @@ const Operation& repack_operation() {
                                                     {{.name = "repack",
                                                       .header = "nvidia/repack.hpp",
                                                       .template_name = "Repack",
-                                                      .types = "hhs qqi",
+                                                      .types = "hhs qqi sss ddd ccc zzz",
                                                       .parameters = {{"threads", 256, 256, 256}},
                                                       .plan = plan_repack,
                                                       .needs_hopper = true}}};
