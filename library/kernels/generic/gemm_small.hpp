@@ -24,7 +24,7 @@ struct GemmSmall {
         const SmallGemmLayout& layout = args.layout;
         const i64 first = i64{args.first_block + block_index()} * args.entries_per_block;
         const int group = args.entries_per_block, count = min<i64>(group, gemm.batch - first);
-        if constexpr (launches_overlap) prefetch_pointers(gemm, first, group);
+        if constexpr (launches_overlap) prefetch_pointers(gemm, first, count);
         if (gemm.k() > 0) {
             stage(gemm.alpha, gemm.a, args.a, first, count, {shared.elements, layout.pitch_a, layout.size});
             stage(gemm.alpha, gemm.b.transposed(), args.b, first, count,
@@ -47,11 +47,11 @@ private:
         int pitch, entry_size;
     };
 
-    // Each pointer is a trip to memory before the one for its matrix. This block asks for a later block's.
-    static void prefetch_pointers(const Gemm& gemm, i64 first, int group) {
-        constexpr int blocks_ahead = 1024, pointers_per_sector = 4;
-        const i64 entry = first + blocks_ahead * group + thread_index() * pointers_per_sector;
-        if (!gemm.a.data.indirect || thread_index() * pointers_per_sector >= group || entry >= gemm.batch) return;
+    // Each pointer is a trip to memory before the one for its matrix, so all set out together.
+    static void prefetch_pointers(const Gemm& gemm, i64 first, int count) {
+        constexpr int pointers_per_sector = 4;
+        const i64 entry = first + thread_index() * pointers_per_sector;
+        if (!gemm.a.data.indirect || thread_index() * pointers_per_sector >= count) return;
         const auto prefetch = [&](const Batch& data) {
             if (data.indirect) prefetch_into_l2(data.from_entry(entry).base);
         };
