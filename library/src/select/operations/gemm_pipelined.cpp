@@ -6,16 +6,18 @@ namespace anyblas {
 
 // clang-format off
 const PipelineCosts wgmma_costs{
-    .math = 0.958, .shared = 1.3, .contention = 0.112, .request = 2.04, .crowding = 0.207, .line = 0.7,
-    .copied_operand = 383, .copied_line = 1.31, .copying_share = 0.254, .latency = 1670, .least_step = 346,
-    .lone_warp = 1, .widening = 0, .epilogue = 968, .epilogue_with_c = 1160, .stored_byte = 0.0395, .c_byte = 0.0986,
-    .unaligned_byte = 0.0954, .held_sum = 0.0185, .unhidden = 0.41, .least_tile = 647, .last_epilogue = 0.228,
-    .saving = 968, .saved_byte = 0.0647, .tree_level = 753, .tree_byte = 0.0647, .gather = 3940, .gather_byte = 0.128,
-    .per_share = 34.2, .start = 4080, .first_line = 0, .crowded_wave = 0.375, .memory_share = 0.886, .written = 1.17,
-    .reread = 0.646, .short_run = 0.0105, .straddling_run = 0.0149, .spilled = 14.1, .idle_math = 1,
-    .math_power = 0.233, .request_power = 0.19, .shared_power = 0.169};
+    .math = 0.813, .shared = 0.773, .contention = 0.28, .request = 0.722, .crowding = 1.26, .straddling_along_k = 0.535,
+    .straddling_across_k = 0.6, .line = 1.22, .copied_operand = 195, .copied_line = 2.27, .copying_share = 0.426,
+    .latency = 1560, .least_step = 341, .lone_warp = 1.35, .widening = 0, .epilogue = 828, .epilogue_with_c = 558,
+    .stored_byte = 0.0404, .c_byte = 0.0703, .unaligned_byte = 0.0508, .held_sum = 0.00781, .unhidden = 0.105,
+    .least_tile = 608, .loaded_c_byte = 0.102, .last_epilogue = 0.61, .saving = 200, .saved_byte = 0.0272,
+    .tree_level = 1090, .tree_byte = 0.0201, .gather = 3390, .gather_byte = 0.054, .per_share = 21.2,
+    .later_round = 1.46, .crowded_partial_byte = 0.0962, .start = 4920, .lone_start = 922, .first_line = 0,
+    .crowded_wave = 0.322, .memory_share = 0.86, .idle_memory = 0.0783, .written = 1.13, .reread = 0.157,
+    .short_run = 0.00277, .straddling_run = 0.0119, .spilled = 7.32, .idle_math = 0.319, .math_power = 0.0511,
+    .request_power = 1.87, .shared_power = 0.0618, .step_power = 147};
 const PipelineCosts dmma_costs{
-    .math = 0.765, .shared = 0.00468, .contention = 0.987, .request = 0.838, .crowding = 0.021, .line = 1.96,
+    .math = 0.765, .shared = 0.00468, .contention = 0.987, .request = 0.838, .crowding = 0.021, .straddling_along_k = 0.875, .straddling_across_k = 0.875, .line = 1.96,
     .copied_operand = 764, .copied_line = 4.79, .copying_share = 0.00442, .latency = 485, .least_step = 490,
     .lone_warp = 1.97, .widening = 0.113, .epilogue = 908, .epilogue_with_c = 560, .stored_byte = 0.0349,
     .c_byte = 0.0319, .unaligned_byte = 0.0891, .held_sum = 0.133, .unhidden = 1.01, .least_tile = 678,
@@ -59,6 +61,7 @@ public:
         const double per_byte =
             costs_.stored_byte + reads_c * costs_.c_byte + problem_.has(Problem::d_unaligned) * costs_.unaligned_byte;
         draining_ = rows_ * cols_ * output_bytes * per_byte + costs_.held_sum * kernel.tile_m * kernel.tile_n * parts;
+        loading_c_ = reads_c * rows_ * cols_ * output_bytes * costs_.loaded_c_byte;
         epilogue_ = costs_.epilogue + reads_c * costs_.epilogue_with_c + draining_;
         const double results =
             double{1} * problem_.batch * problem_.m * problem_.n / (problem_.has(Problem::triangular) ? 2 : 1);
@@ -68,13 +71,13 @@ public:
         powering_ = blocks * tiling.steps / (tiling.tapers() ? 2 : 1) / machine.compute_units *
                     (costs_.math_power * math_ *
                          std::lerp(used * rows_ * cols_ / (kernel.tile_m * kernel.tile_n), 1.0, costs_.idle_math) +
-                     costs_.request_power * requests_ * used + costs_.shared_power * shared_);
+                     costs_.request_power * requests_ * used + costs_.shared_power * shared_ + costs_.step_power);
     }
 
     // No split is faster than this, where the units share all steps evenly and nothing else takes time.
     double least_cycles() const {
         const double steps = double{1} * tiling_.tiles * tiling_.steps / (tiling_.tapers() ? 2 : 1) / tiling_.slots();
-        return overall(steps * step(tiling_.occupancy, busy_in_step(loads_with(tiling_.tiles))), 0);
+        return overall(steps * step(tiling_.occupancy, busy_in_step(loads_with(tiling_.tiles))), 0, 0);
     }
     // What any split adds to that.
     double least_summing() const {
@@ -96,7 +99,8 @@ public:
         const double busy = long_steps > 0 ? tiling_.uneven_cycles(long_steps, one_item)
                                            : tiling_.cycles(split, one_item, costs_.crowded_wave);
         constexpr double cached_partial_bytes = 16e6;
-        const double spilled = std::max(shares * kernel_.cluster() * partial_bytes - cached_partial_bytes, 0.0);
+        const double all_partial_bytes = shares * kernel_.cluster() * partial_bytes;
+        const double spilled = std::max(all_partial_bytes - cached_partial_bytes, 0.0);
 
         Estimate best{{.long_steps = long_steps}, 0};
         if (split > 1) {
@@ -106,19 +110,32 @@ public:
             const double gathered = gathering(split, partial_bytes);
             best.summing.gathers = kernel_.can_gather && gathered < best.cycles && tiling_.can_gather(split);
             if (best.summing.gathers) best.cycles = gathered;
+            const double later_rounds = long_steps > 0 ? 0 : std::ceil(shares / tiling_.slots()) - 1;
+            best.cycles *= 1 + costs_.later_round * later_rounds;
+            best.cycles += costs_.crowded_partial_byte * all_partial_bytes / machine_.compute_units;
         }
-        best.cycles += overall(busy, spilled);
+        best.cycles += overall(busy, spilled, long_steps > 0 ? 0 : idle_share(tiling_.whole_tiles(split) + shares));
         return best;
     }
 
 private:
-    double overall(double busy, double spilled_bytes) const {
-        const double traffic = (memory_bytes_ + costs_.spilled * spilled_bytes) /
+    // Of the units' time, in a launch of this many items.
+    double idle_share(double items) const {
+        const double waves = items / tiling_.slots();
+        return 1 - (waves < 1 ? active_share(items) : waves / std::ceil(waves));
+    }
+    double active_share(double items) const {
+        return std::min(items * kernel_.cluster() / machine_.compute_units, 1.0);
+    }
+
+    double overall(double busy, double spilled_bytes, double idle) const {
+        const double traffic = (memory_bytes_ + costs_.spilled * spilled_bytes) * (1 + costs_.idle_memory * idle) /
                                (machine_.memory_gbs * 1e3 * costs_.memory_share) * machine_.clock_mhz;
         const double last = tiling_.occupancy > 1 || kernel_.hides_epilogue ? costs_.last_epilogue * epilogue_ : 0;
         // Clusters of four must win clearly: how many of them fit differs from card to card.
-        const double doubt = kernel_.cluster() > 2 ? 1.025 : 1;
-        return costs_.start + costs_.first_line * lines_ + doubt * soft_max(busy, traffic, powering_) + last;
+        const double doubt = kernel_.cluster() > 2 ? 1.01 : 1;
+        const double start = costs_.start + (tiling_.occupancy == 1) * costs_.lone_start;
+        return start + costs_.first_line * lines_ + doubt * soft_max(busy, traffic, powering_) + last;
     }
 
     // `extent` of the operand's `whole` rows or columns are in a tile. `sharers` load it together; `uses` tiles need
@@ -127,7 +144,7 @@ private:
         const double steps = tiling_.steps, k = problem_.k, bytes = kernel_.element_bytes;
         const double lines =
             (k_major ? extent * std::ceil(k * bytes / line_bytes) : k * std::ceil(extent * bytes / line_bytes)) / steps;
-        constexpr double straddling_requests = 1.875;  // one line in eight still starts on a cache line
+        const double straddling_requests = 1 + (k_major ? costs_.straddling_along_k : costs_.straddling_across_k);
         lines_ += lines;
         if (problem_.has(unaligned)) copying_ += costs_.copied_operand + costs_.copied_line * lines;
         requests_ += lines / sharers * (problem_.has(unaligned | straddles) ? straddling_requests : 1);
@@ -139,8 +156,7 @@ private:
 
     // Of one step, in a launch of this many items.
     double loads_with(double items) const {
-        const double active = std::min(items * kernel_.cluster() / machine_.compute_units, 1.0);
-        return soft_max((costs_.request + costs_.crowding * active) * requests_, costs_.line * lines_) +
+        return soft_max((costs_.request + costs_.crowding * active_share(items)) * requests_, costs_.line * lines_) +
                costs_.copying_share * copying_;
     }
     double busy_in_step(double loads) const {
@@ -156,7 +172,7 @@ private:
     double item(i64 resident, i64 steps, double loads, double ending, double draining) const {
         const double busy = busy_in_step(loads), loop = steps * step(resident, busy);
         if (resident == 1 && !kernel_.hides_epilogue) return loop + ending;
-        const double least_tile = costs_.least_tile * (is_complex(problem_.types.compute) ? 2 : 1);
+        const double least_tile = costs_.least_tile * (is_complex(problem_.types.compute) ? 2 : 1) + loading_c_;
         return soft_max(loop + costs_.unhidden * resident * draining,
                         ending + (kernel_.hides_epilogue ? 0 : steps * busy), resident * (steps * loads + least_tile));
     }
@@ -181,7 +197,7 @@ private:
     const PipelineCosts& costs_;
     double rows_, cols_;
     double lines_ = 0, requests_ = 0, copying_ = 0, math_, shared_;  // of a step
-    double draining_, epilogue_;                                     // of a tile
+    double draining_, loading_c_, epilogue_;                         // of a tile
     double memory_bytes_ = 0, powering_;
 };
 

@@ -10,13 +10,14 @@ namespace anyblas {
 // need not be the physical figure.
 struct PipelineCosts {
     // A step along k.
-    double math, shared;                 // times what the data sheet says
-    double contention;                   // the share of the lesser limits that adds to the greatest
-    double request;                      // for a line of 128 bytes that this block asks for
-    double crowding;                     // and more for it when every unit does
-    double line;                         // for one that it receives, whoever asked
-    double copied_operand, copied_line;  // that a block's threads take to copy what the engine cannot
-    double copying_share;                // of that, which the unit's other blocks feel
+    double math, shared;                             // times what the data sheet says
+    double contention;                               // the share of the lesser limits that adds to the greatest
+    double request;                                  // for a line of 128 bytes that this block asks for
+    double crowding;                                 // and more for it when every unit does
+    double straddling_along_k, straddling_across_k;  // more requests for a line that straddles two of the cache
+    double line;                                     // for one that it receives, whoever asked
+    double copied_operand, copied_line;              // that a block's threads take to copy what the engine cannot
+    double copying_share;                            // of that, which the unit's other blocks feel
     double latency, least_step;
     double lone_warp;  // how much slower a warp multiplies than a scheduler could
     double widening;   // more for `math`, where the operands are singles
@@ -24,23 +25,28 @@ struct PipelineCosts {
     // The end of a tile.
     double epilogue, epilogue_with_c;
     double stored_byte, c_byte, unaligned_byte;
-    double held_sum;  // for each real sum of the tile, whether or not it is stored
-    double unhidden;  // the share of those bytes' time that shows even where other work goes on
-    double least_tile;
-    double last_epilogue;  // the share of a hidden one that shows at the kernel's end
+    double held_sum;                   // for each real sum of the tile, whether or not it is stored
+    double unhidden;                   // the share of those bytes' time that shows even where other work goes on
+    double least_tile, loaded_c_byte;  // that a tile takes however much is hidden
+    double last_epilogue;              // the share of a hidden one that shows at the kernel's end
 
     // Adding up shares.
     double saving, saved_byte;  // to write a share's sums
     double tree_level, tree_byte, gather, gather_byte, per_share;
+    double later_round;           // times all that, for each round of shares after the first
+    double crowded_partial_byte;  // of all shares, over the units
 
     // The whole kernel.
     double start;
-    double first_line;                                           // of the first step, which nothing hides
-    double crowded_wave;                                         // see Tiling::cycles
-    double memory_share;                                         // of the data sheet's bandwidth
+    double lone_start;    // more where a block fills its unit, and cannot start beside the kernel before
+    double first_line;    // of the first step, which nothing hides
+    double crowded_wave;  // see Tiling::cycles
+    double memory_share;  // of the data sheet's bandwidth
+    double idle_memory;   // more traffic, times the share of the units that do not load
     double written, reread, short_run, straddling_run, spilled;  // in bytes of memory traffic for each byte
     double idle_math;                                            // the share of its power that a tile's padding takes
     double math_power, request_power, shared_power;              // the card slows down to keep within its power limit
+    double step_power;                                           // that a step takes whatever its size
 };
 extern const PipelineCosts wgmma_costs, dmma_costs;
 
