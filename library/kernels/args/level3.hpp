@@ -58,6 +58,8 @@ struct DiagonalProductArgs {
     Scalar beta;
     Matrix c;
     i64 batch = 1;
+
+    bool operator==(const DiagonalProductArgs&) const = default;
 };
 
 // B = alpha A^-1 B by forward substitution, where A is lower triangular. Strides may be negative, which is how an

@@ -18,6 +18,7 @@ struct Structured {
     i64 order() const { return stored.rows; }
     Structured transposed() const { return {stored.transposed(), anyblas::transposed(fill), mirror, unit_diagonal}; }
     Structured with(const Matrix& other) const { return {other, fill, mirror, unit_diagonal}; }
+    bool operator==(const Structured&) const = default;
 
     // Reads, through read(address), only what is stored.
     template <class T, class Read>

@@ -38,6 +38,8 @@ struct Batch {
         }
         return rest;
     }
+
+    bool operator==(const Batch&) const = default;
 };
 
 // Element i is at i * increment from the entry's start; a negative increment is already folded into the offset.
@@ -72,6 +74,8 @@ struct Matrix {
         part.data.offset += row * row_stride + col * col_stride;
         return part;
     }
+
+    bool operator==(const Matrix&) const = default;
 };
 
 // alpha or beta: a value that the host has read, or an address that only a kernel may read.
@@ -96,6 +100,13 @@ struct Scalar {
     template <class T>
     T get(i64 entry) const {
         return conjugate_if(conjugate, address ? read<T>(entry * stride) : convert<T>(value));
+    }
+
+    // By bits, as the sign of a zero may show in a result.
+    bool operator==(const Scalar& other) const {
+        const auto bits = [](f64 part) { return __builtin_bit_cast(u64, part); };
+        return bits(value.re) == bits(other.value.re) && bits(value.im) == bits(other.value.im) &&
+               address == other.address && stride == other.stride && type == other.type && conjugate == other.conjugate;
     }
 
 private:

@@ -4,6 +4,7 @@
 #include <memory>
 #include <vector>
 
+#include "blas/repeats.hpp"
 #include "blas/scratch.hpp"
 #include "runtime/device.hpp"
 #include "select/decision.hpp"
@@ -40,6 +41,8 @@ public:
     // While set, every choice is recorded here.
     std::vector<Decision>* decisions = nullptr;
     const ForcedChoice* forced = nullptr;
+    // While set, every launch is kept here too.
+    std::vector<RecordedLaunch>* recording = nullptr;
 
     // The best plan within the scratch that is available; a repeated problem costs one look-up and no lock.
     Choice choose(Problem problem);
@@ -51,7 +54,12 @@ public:
 
     template <class Args>
     void launch(const Choice& choice, const Args& args) {
+        if (recording) [[unlikely]]
+            recording->push_back({choice.kernel, choice.launch, std::make_shared<const Args>(args)});
         if (!dry_) device_.launch(choice.kernel, choice.launch, &args, stream);
+    }
+    void run_or_repeat(Repeats::Routine routine, const Repeats::Operands& operands) {
+        repeats_.run(*this, routine, operands);
     }
 
     Scratch::Lease lease(i64 bytes) { return scratch_.lease(bytes, stream); }
@@ -74,6 +82,7 @@ private:
     Selector& selector_;
     Scratch scratch_;
     std::unique_ptr<Cache> cache_;
+    Repeats repeats_;
     bool is_host_, is_nvidia_;
     bool dry_ = false;
 };

@@ -50,22 +50,26 @@ Scratch::~Scratch() {
 }
 
 void Scratch::empty(Pool& pool) noexcept {
+    ++changes_;
     for (const Block& block : pool.blocks) device_.release(block.memory);
     pool.blocks.clear();
     if (pool.counters != nullptr) device_.release(std::exchange(pool.counters, nullptr));
 }
 
 void Scratch::manage() {
+    ++changes_;
     mode_ = Mode::managed;
     limit_ = managed_scratch_bytes;
 }
 
 void Scratch::fix_size(i64 bytes) {
+    ++changes_;
     mode_ = Mode::fixed_size;
     limit_ = bytes;
 }
 
 void Scratch::use_callers_buffer(void* memory, i64 bytes) {
+    ++changes_;
     mode_ = Mode::callers_buffer;
     limit_ = bytes;
     const i64 skipped = std::min<i64>(-reinterpret_cast<u64>(memory) % alignment, bytes);
@@ -109,6 +113,7 @@ Scratch::Block* Scratch::block_with_room(i64 bytes, Stream stream) {
     for (Block& block : pool.blocks) {
         if (block.size - block.used >= bytes) return &block;
     }
+    ++changes_;
     // Sized for the leases that are held too, so that next time one block serves them all.
     const auto* fitting = std::lower_bound(std::begin(block_sizes), std::end(block_sizes), leased_ + bytes);
     i64 size = fitting != std::end(block_sizes) ? *fitting : bytes;
@@ -142,10 +147,16 @@ u32* Scratch::counters(Stream stream) {
     if (measuring_) return reinterpret_cast<u32*>(unreal_memory);
     Pool& pool = pool_of(stream);
     if (pool.counters != nullptr) return pool.counters;
+    ++changes_;
     constexpr i64 bytes = counter_count * sizeof(u32);
     OwnedMemory memory = try_to_allocate(device_, bytes);
     if (memory) device_.fill_zero(memory.get(), bytes, stream);
     return pool.counters = static_cast<u32*>(memory.release());
+}
+
+Scratch::State Scratch::state(Stream stream) {
+    const Pool& pool = pool_of(stream);
+    return {&pool, changes_};
 }
 
 void Scratch::start_measuring() {

@@ -74,6 +74,14 @@ public:
     // counter_count words that are zero before and after every launch; null if they could not be allocated.
     u32* counters(Stream stream);
 
+    // In equal states, with nothing leased, the same requests get the same memory and the same counters.
+    struct State {
+        const void* pool = nullptr;
+        u64 changes = 0;
+        bool operator==(const State&) const = default;
+    };
+    State state(Stream stream);
+
     // While measuring, leases hold no memory and are not bound by a fixed size.
     void start_measuring();
     // The most that was leased at one time.
@@ -97,6 +105,7 @@ private:
     i64 limit_ = managed_scratch_bytes;
     i64 leased_ = 0;
     i64 peak_ = 0;
+    u64 changes_ = 0;  // of the mode or the limit, and attempts to allocate or release
     bool measuring_ = false;
     Block callers_;
     std::map<std::tuple<Stream, u64, std::thread::id>, Pool> pools_;  // by stream, capture and thread

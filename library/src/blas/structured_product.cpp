@@ -135,22 +135,25 @@ bool multiply_from_copy(Context& context, const Product& product) {
     return true;
 }
 
+// A copy lets a GPU run a whole level of the recursion in one launch.
+void multiply_overlapping(Context& context, const Product& product) {
+    if (context.is_host() || product.a.order() <= leaf_order_of(context) || !multiply_from_copy(context, product))
+        multiply_in_place(context, product);
+}
+
 }  // namespace
 
 void structured_product(Context& context, const Scalar& alpha, const Structured& a, const Matrix& b, const Scalar& beta,
                         const Matrix& c, i64 batch) {
     if (alpha.is_known(0)) return scale_matrix(context, beta, c, batch);
-    multiply(context, {alpha, a, b, beta, c, batch});
+    context.run_or_repeat(multiply, {alpha, a, b, beta, c, batch});
 }
 
 void trmm(Context& context, const Scalar& alpha, const Structured& a, const Matrix& b, const Matrix& c, i64 batch) {
     // Two arrays of pointers may hold the same addresses, which the host cannot see.
     const bool may_overlap = b.data.base == c.data.base || b.data.indirect;
     if (!may_overlap || alpha.is_known(0)) return structured_product(context, alpha, a, b, Scalar::of(0), c, batch);
-    const Product product{alpha, a, b, Scalar::of(0), c, batch};
-    // A copy lets a GPU run a whole level of the recursion in one launch.
-    if (context.is_host() || a.order() <= leaf_order_of(context) || !multiply_from_copy(context, product))
-        multiply_in_place(context, product);
+    context.run_or_repeat(multiply_overlapping, {alpha, a, b, Scalar::of(0), c, batch});
 }
 
 }  // namespace anyblas

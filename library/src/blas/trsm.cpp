@@ -65,6 +65,11 @@ void solve(Context& context, const Scalar& alpha, const Scalar& needed, const St
     solve(context, Scalar::of(1), needed, a.with(target.of(a.stored)), target.rows_of(b), batch, leaf_order);
 }
 
+void solve_whole(Context& context, const Repeats::Operands& call) {
+    solve(context, call.alpha, call.alpha, call.a, call.b, call.batch,
+          trsm_leaf_order(context.selector().ranking(), call.b.data.type));
+}
+
 // On the host, packing A costs more than solving for a column or two. False for what trsv cannot express.
 bool solve_as_vectors(Context& context, const Scalar& alpha, const Structured& a, const Matrix& b, i64 batch) {
     constexpr i64 most_columns = 2;
@@ -113,7 +118,7 @@ void invert_in_place(Context& context, const Structured& a, i64 batch) {
 void trsm(Context& context, const Scalar& alpha, const Structured& a, const Matrix& b, i64 batch) {
     if (alpha.is_known(0)) return scale_matrix(context, alpha, b, batch);
     if (solve_as_vectors(context, alpha, a, b, batch)) return;
-    solve(context, alpha, alpha, a, b, batch, trsm_leaf_order(context.selector().ranking(), b.data.type));
+    context.run_or_repeat(solve_whole, {.alpha = alpha, .a = a, .b = b, .batch = batch});
 }
 
 void trtri(Context& context, const Structured& a, const Matrix& inverse, i64 batch) {

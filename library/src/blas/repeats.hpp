@@ -1,0 +1,43 @@
+// trsm, trmm and symm take up to dozens of launches. A solver makes the same few calls again and again, so a handle
+// keeps their launches, and spares itself the choices, the arguments and the tensor maps.
+#pragma once
+
+#include <array>
+#include <memory>
+#include <vector>
+
+#include "args/level3.hpp"
+#include "blas/scratch.hpp"
+
+namespace anyblas {
+
+class Context;
+
+struct RecordedLaunch {
+    Kernel kernel = nullptr;
+    Launch launch;
+    std::shared_ptr<const void> args;
+};
+
+class Repeats {
+public:
+    using Operands = DiagonalProductArgs;
+    // It may use the device only through Context::launch and the scratch, and depend on nothing but its arguments.
+    using Routine = void (*)(Context&, const Operands&);
+
+    // Has the effect of routine(context, operands).
+    void run(Context& context, Routine routine, const Operands& operands);
+
+private:
+    struct Entry {
+        Routine routine = nullptr;
+        Operands operands;
+        Scratch::State scratch;  // that the launches hold for
+        std::vector<RecordedLaunch> launches;
+    };
+
+    std::array<Entry, 8> entries_;
+    size_t oldest_ = 0;
+};
+
+}  // namespace anyblas
