@@ -152,6 +152,11 @@ Case make_case(const Types& types, const Trial& trial, int layout) {
 // The solution's least, second and greatest split for this call, and its uneven one.
 std::vector<int> indices_of(const Solution& solution, Case test) {
     if (test.alpha == 0.0) test.alpha = 1;  // as the library must assume of a scalar on the device
+    // A gemv has no C of its own, so this keeps a product with one column among GEMM's solutions.
+    if (std::min(test.call.m, test.call.n) == 1) {
+        test.in_place = false;
+        test.beta = 1;
+    }
     std::map<int, Candidate> by_split;
     for (const Decision& decision : decide(session(), test)) {
         for (const Candidate& candidate : decision.candidates) {

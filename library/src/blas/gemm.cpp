@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "args/gemm_small.hpp"
+#include "blas/gemm_as_matvec.hpp"
 #include "blas/gemm_tensor.hpp"
+#include "blas/level2.hpp"
 #include "select/operations/gemm.hpp"
 #include "select/ranking.hpp"
 #include "select/selector.hpp"
@@ -182,6 +184,9 @@ bool run(Context& context, const Gemm& product, const Problem& problem, const Ch
 }
 
 void run_normal(Context& context, const Gemm& normal, Type compute, int solution_index) {
+    if ((normal.m() == 1 || normal.n() == 1) && solution_index <= 0 && !context.is_host()) {
+        if (const auto product = as_matvec(normal, compute)) return matvec(context, *product);
+    }
     const Problem problem = problem_of(context, normal, compute);
     // A forced kernel need not be able to run an empty sum.
     const Choice choice = context.choose_by_index(problem, normal.k() > 0 ? max(solution_index, 0) : 0);
