@@ -7,7 +7,12 @@ solutions:
   double_complex: {kernel: gemm_small, types: [zzz], thread_m: 2, thread_n: 2, shared_kib: 26, threads: 128, blocks_per_unit: 8}
   double_complex_large: {kernel: gemm_small, types: [zzz], thread_m: 2, thread_n: 2, shared_kib: 54, threads: 256, blocks_per_unit: 4}
 
-  # FP64 tensor cores, a tile to a warp.
+  # Tensor cores, a tile to a warp.
+  warp_half_16: {kernel: gemm_warp, types: [hhs, bbs], tile_m: 16, tile_n: 16, tile_k: 32, blocks_per_unit: 10}
+  warp_half_16x32: {kernel: gemm_warp, types: [hhs, bbs], tile_m: 16, tile_n: 32, tile_k: 32, blocks_per_unit: 8}
+  warp_half_32x16: {kernel: gemm_warp, types: [hhs, bbs], tile_m: 32, tile_n: 16, tile_k: 32, blocks_per_unit: 6}
+  warp_half_32: {kernel: gemm_warp, types: [hhs, bbs], tile_m: 32, tile_n: 32, tile_k: 32, prefetches: 1, blocks_per_unit: 5}
+  warp_half_32x64: {kernel: gemm_warp, types: [hhs, bbs], tile_m: 32, tile_n: 64, tile_k: 32, prefetches: 1, blocks_per_unit: 4}
   warp_double_16x8: {kernel: gemm_warp, types: [ddd], tile_m: 16, tile_n: 8, tile_k: 16, blocks_per_unit: 8}
   warp_double_16: {kernel: gemm_warp, types: [ddd], tile_m: 16, tile_n: 16, tile_k: 16, blocks_per_unit: 7}
   warp_double_32x16: {kernel: gemm_warp, types: [ddd], tile_m: 32, tile_n: 16, tile_k: 8, prefetches: 1, blocks_per_unit: 6}

@@ -122,4 +122,21 @@ inline void dmma(f64 (&sums)[2][2], const f64 (&a)[2][2], const f64 (&b)[2]) {
         : "d"(a[0][0]), "d"(a[1][0]), "d"(a[0][1]), "d"(a[1][1]), "d"(b[0]), "d"(b[1]));
 }
 
+// sums += A B for one warp: 16 rows, 8 columns, 16 of k. Each word is a pair along k. Lane 4 g + t holds
+// a[h][j] = A(8 h + g, 8 j + 2 t), b[j] = B(8 j + 2 t, g) and sums[h][i] = (8 h + g, 2 t + i).
+template <class Input>
+void hmma(f32 (&sums)[2][2], const u32 (&a)[2][2], const u32 (&b)[2]) {
+#define ANYBLAS_HMMA(types)                                                      \
+    asm("mma.sync.aligned.m16n8k16.row.col.f32." types                           \
+        ".f32 {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, "                    \
+        "{%0, %1, %2, %3};"                                                      \
+        : "+f"(sums[0][0]), "+f"(sums[0][1]), "+f"(sums[1][0]), "+f"(sums[1][1]) \
+        : "r"(a[0][0]), "r"(a[1][0]), "r"(a[0][1]), "r"(a[1][1]), "r"(b[0]), "r"(b[1]))
+    if constexpr (is_same<Input, f16>) {
+        ANYBLAS_HMMA("f16.f16");
+    } else {
+        ANYBLAS_HMMA("bf16.bf16");
+    }
+}
+
 }  // namespace anyblas::gpu

@@ -50,7 +50,7 @@ std::optional<Preparation> prepare(const Problem& problem, const Machine& machin
                        .scratch_bytes = staged,
                        .microseconds = launches * machine.launch_microseconds + 2 * staged / (machine.memory_gbs * 1e3),
                        // However short the kernels, the host takes this long to describe the operands and launch them.
-                       .host_microseconds = (2.5 + 2 * launches) * machine.launch_microseconds};
+                       .host_microseconds = (1.5 + 2 * launches) * machine.launch_microseconds};
 }
 
 Staging repacking(const Problem& problem, GemmLayout used) {

@@ -6,30 +6,35 @@ namespace anyblas {
 
 // clang-format off
 const PipelineCosts wgmma_costs{
-    .math = 0.813, .shared = 0.773, .contention = 0.28, .request = 0.722, .crowding = 1.26, .straddling_along_k = 0.535,
-    .straddling_across_k = 0.6, .line = 1.22, .copied_operand = 195, .copied_line = 2.27, .copying_share = 0.426,
-    .latency = 1560, .least_step = 341, .lone_warp = 1.35, .widening = 0, .epilogue = 828, .epilogue_with_c = 558,
-    .stored_byte = 0.0404, .c_byte = 0.0703, .unaligned_byte = 0.0508, .held_sum = 0.00781, .unhidden = 0.105,
-    .least_tile = 608, .loaded_c_byte = 0.102, .last_epilogue = 0.61, .saving = 200, .saved_byte = 0.0272,
-    .tree_level = 1090, .tree_byte = 0.0201, .gather = 3390, .gather_byte = 0.054, .per_share = 21.2,
-    .later_round = 1.46, .crowded_partial_byte = 0.0962, .start = 4920, .lone_start = 922, .first_line = 0,
-    .crowded_wave = 0.322, .memory_share = 0.86, .idle_memory = 0.0783, .written = 1.13, .reread = 0.157,
-    .short_run = 0.00277, .straddling_run = 0.0119, .spilled = 7.32, .idle_math = 0.319, .math_power = 0.0511,
-    .request_power = 1.87, .shared_power = 0.0618, .step_power = 147};
+    .math = 0.851, .shared = 0.923, .contention = 0.233, .request = 0.838, .crowding = 1.36,
+    .straddling_along_k = 0.597, .straddling_across_k = 0.565, .line = 0.962, .copied_operand = 285,
+    .copied_line = 1.12, .copying_share = 0.43, .latency = 1690, .least_step = 313, .lone_warp = 1.34, .widening = 0,
+    .skipped_padding = 0, .epilogue = 1050, .epilogue_with_c = 883, .stored_byte = 0.0262, .c_byte = 0.066,
+    .unaligned_byte = 0.121, .torn_byte = 0.0171, .held_sum = 0.00314, .unhidden = 0.268, .least_per_row = 8.28,
+    .least_per_col = 0.545, .loaded_c_byte = 0.0837, .last_epilogue = 0.284, .saving = 297, .saved_byte = 0.0214,
+    .tree_level = 848, .tree_byte = 0.0216, .gather = 2870, .gather_byte = 0.0592, .per_share = 12.5,
+    .later_round = 1.57, .crowded_partial_byte = 0.104, .start = 4890, .lone_start = 838, .first_line = 0,
+    .crowded_wave = 0.316, .memory_share = 0.881, .idle_memory = 0.0781, .written = 1.15, .reread = 0.196,
+    .short_run = 0, .straddling_run = 0.0198, .spilled = 5.26, .seam = 48.1, .math_power = 0,
+    .request_power = 1.66, .shared_power = 0.0281, .step_power = 159};
 const PipelineCosts dmma_costs{
-    .math = 0.765, .shared = 0.00468, .contention = 0.987, .request = 0.838, .crowding = 0.021, .straddling_along_k = 0.875, .straddling_across_k = 0.875, .line = 1.96,
-    .copied_operand = 764, .copied_line = 4.79, .copying_share = 0.00442, .latency = 485, .least_step = 490,
-    .lone_warp = 1.97, .widening = 0.113, .epilogue = 908, .epilogue_with_c = 560, .stored_byte = 0.0349,
-    .c_byte = 0.0319, .unaligned_byte = 0.0891, .held_sum = 0.133, .unhidden = 1.01, .least_tile = 678,
-    .last_epilogue = 0.0155, .saving = 934, .saved_byte = 0.0796, .tree_level = 840, .tree_byte = 0.012, .gather = 1780,
-    .gather_byte = 0.0218, .per_share = 25.6, .start = 2730, .first_line = 7.94, .crowded_wave = 2.42,
-    .memory_share = 0.849, .written = 0.92, .reread = 0.196, .short_run = 0.0341, .straddling_run = 0.00792,
-    .spilled = 9.72, .idle_math = 0.192, .math_power = 0.228, .request_power = 0.24, .shared_power = 0.239};
+    .math = 0.905, .shared = 0.00126, .contention = 1.71, .request = 0.375, .crowding = 0.00709,
+    .straddling_along_k = 0.562, .straddling_across_k = 0.372, .line = 0.599, .copied_operand = 509,
+    .copied_line = 9.63, .copying_share = 0.0548, .latency = 1460, .least_step = 395, .lone_warp = 1.53,
+    .widening = 0.0684, .skipped_padding = 0.269, .epilogue = 537, .epilogue_with_c = 496, .stored_byte = 0.00986,
+    .c_byte = 0.0274, .unaligned_byte = 0.0811, .torn_byte = 0.00705, .held_sum = 0.166, .unhidden = 0.808,
+    .least_per_row = 11, .least_per_col = 16.5, .loaded_c_byte = 0.0508, .last_epilogue = 0.0309, .saving = 36.9,
+    .saved_byte = 0.0674, .tree_level = 1410, .tree_byte = 0.00862, .gather = 2430, .gather_byte = 0.0304,
+    .per_share = 28.3, .later_round = 1.11, .crowded_partial_byte = 0.0282, .start = 4860, .lone_start = 541,
+    .first_line = 3.06, .crowded_wave = 1.09, .memory_share = 0.856, .idle_memory = 0, .written = 1.1, .reread = 0.112,
+    .short_run = 0.0221, .straddling_run = 0.0502, .spilled = 12.2, .seam = 18.2, .math_power = 0.634,
+    .request_power = 0.784, .shared_power = 0, .step_power = 169};
 // clang-format on
 
 namespace {
 
 constexpr double line_bytes = 128;
+constexpr int sector_bytes = 32;
 
 struct Estimate {
     Summing summing;
@@ -54,23 +59,26 @@ public:
         const double parts = is_complex(problem_.types.compute) ? 2 : 1;
         math_ = parts * parts * kernel.tile_m * kernel.tile_n * kernel.tile_k / kernel.multiply_adds_per_cycle *
                 costs_.math;
-        math_ *= 1 + kernel.widens * costs_.widening;
+        math_ *= (1 + kernel.widens * costs_.widening) *
+                 std::lerp(1.0, rows_ * cols_ / (kernel.tile_m * kernel.tile_n), costs_.skipped_padding);
         shared_ = kernel.shared_bytes_per_k * kernel.tile_k / machine.shared_bytes_per_cycle * costs_.shared;
 
         const double reads_c = problem_.has(Problem::reads_c), output_bytes = size_of(problem_.types.output);
-        const double per_byte =
-            costs_.stored_byte + reads_c * costs_.c_byte + problem_.has(Problem::d_unaligned) * costs_.unaligned_byte;
+        // Tiles above each other then share sectors, which L2 may have to read before it can write them.
+        const double is_torn = problem_.m * size_of(problem_.types.output) % sector_bytes != 0;
+        const double per_byte = costs_.stored_byte + is_torn * costs_.torn_byte + reads_c * costs_.c_byte +
+                                problem_.has(Problem::d_unaligned) * costs_.unaligned_byte;
         draining_ = rows_ * cols_ * output_bytes * per_byte + costs_.held_sum * kernel.tile_m * kernel.tile_n * parts;
         loading_c_ = reads_c * rows_ * cols_ * output_bytes * costs_.loaded_c_byte;
         epilogue_ = costs_.epilogue + reads_c * costs_.epilogue_with_c + draining_;
         const double results =
             double{1} * problem_.batch * problem_.m * problem_.n / (problem_.has(Problem::triangular) ? 2 : 1);
-        memory_bytes_ += results * output_bytes * (costs_.written + reads_c);
+        const double seams = is_torn * (tiling.tiles_m * kernel.blocks_m - 1) / problem_.m;
+        memory_bytes_ += results * (output_bytes * (costs_.written + reads_c) + seams * costs_.seam);
 
         const double blocks = double{1} * tiling.tiles * kernel.cluster(), used = results / (blocks * rows_ * cols_);
         powering_ = blocks * tiling.steps / (tiling.tapers() ? 2 : 1) / machine.compute_units *
-                    (costs_.math_power * math_ *
-                         std::lerp(used * rows_ * cols_ / (kernel.tile_m * kernel.tile_n), 1.0, costs_.idle_math) +
+                    (costs_.math_power * math_ * used * rows_ * cols_ / (kernel.tile_m * kernel.tile_n) +
                      costs_.request_power * requests_ * used + costs_.shared_power * shared_ + costs_.step_power);
     }
 
@@ -172,7 +180,9 @@ private:
     double item(i64 resident, i64 steps, double loads, double ending, double draining) const {
         const double busy = busy_in_step(loads), loop = steps * step(resident, busy);
         if (resident == 1 && !kernel_.hides_epilogue) return loop + ending;
-        const double least_tile = costs_.least_tile * (is_complex(problem_.types.compute) ? 2 : 1) + loading_c_;
+        const double least_tile = (costs_.least_per_row * kernel_.tile_m + costs_.least_per_col * kernel_.tile_n) *
+                                      (is_complex(problem_.types.compute) ? 2 : 1) +
+                                  loading_c_;
         return soft_max(loop + costs_.unhidden * resident * draining,
                         ending + (kernel_.hides_epilogue ? 0 : steps * busy), resident * (steps * loads + least_tile));
     }

@@ -19,16 +19,17 @@ struct PipelineCosts {
     double copied_operand, copied_line;              // that a block's threads take to copy what the engine cannot
     double copying_share;                            // of that, which the unit's other blocks feel
     double latency, least_step;
-    double lone_warp;  // how much slower a warp multiplies than a scheduler could
-    double widening;   // more for `math`, where the operands are singles
+    double lone_warp;        // how much slower a warp multiplies than a scheduler could
+    double widening;         // more for `math`, where the operands are singles
+    double skipped_padding;  // the share of `math` that is saved where D is smaller than a tile
 
     // The end of a tile.
     double epilogue, epilogue_with_c;
-    double stored_byte, c_byte, unaligned_byte;
-    double held_sum;                   // for each real sum of the tile, whether or not it is stored
-    double unhidden;                   // the share of those bytes' time that shows even where other work goes on
-    double least_tile, loaded_c_byte;  // that a tile takes however much is hidden
-    double last_epilogue;              // the share of a hidden one that shows at the kernel's end
+    double stored_byte, c_byte, unaligned_byte, torn_byte;
+    double held_sum;  // for each real sum of the tile, whether or not it is stored
+    double unhidden;  // the share of those bytes' time that shows even where other work goes on
+    double least_per_row, least_per_col, loaded_c_byte;  // that a tile takes however much is hidden
+    double last_epilogue;                                // the share of a hidden one that shows at the kernel's end
 
     // Adding up shares.
     double saving, saved_byte;  // to write a share's sums
@@ -44,7 +45,7 @@ struct PipelineCosts {
     double memory_share;  // of the data sheet's bandwidth
     double idle_memory;   // more traffic, times the share of the units that do not load
     double written, reread, short_run, straddling_run, spilled;  // in bytes of memory traffic for each byte
-    double idle_math;                                            // the share of its power that a tile's padding takes
+    double seam;                                                 // bytes for each sector that two tiles share
     double math_power, request_power, shared_power;              // the card slows down to keep within its power limit
     double step_power;                                           // that a step takes whatever its size
 };

@@ -31,13 +31,19 @@ void plan_small(const Problem& problem, const Solution& solution, const Machine&
     const double loads = entries * loaded / (is_narrow ? 1 : SmallGemmArgs::wide_load(size_of(types.input)));
     const double lanes = round_up(entries * patches, machine.wave_size);
     const double multiply_adds = lanes * problem.k * patch_m * patch_n * (is_complex(types.compute) ? 4 : 1);
-    constexpr double instructions_per_load = 45, instructions_per_patch = 250;
+    constexpr double instructions_per_load = 47, instructions_per_conversion = 16, instructions_per_patch = 80;
+    const double conversions = types.input != types.compute ? entries * loaded : 0;
     const double issue =
-        (instructions_per_load * loads + instructions_per_patch * lanes) / machine.rate("vector", Type::f32) +
+        (instructions_per_load * loads + instructions_per_conversion * conversions + instructions_per_patch * lanes) /
+            machine.rate("vector", Type::f32) +
         multiply_adds / machine.rate("vector", types.compute);
-    const double shared = (entries * loaded * 2 + lanes * problem.k * (patch_m + patch_n) * 0.6) *
-                          size_of(types.compute) / machine.shared_bytes_per_cycle;
-    const double busy = std::hypot(issue, shared);
+    const double shared = (entries * loaded * 3.2 + lanes * problem.k * (patch_m + patch_n)) * size_of(types.compute) /
+                          machine.shared_bytes_per_cycle;
+    // Where a patch's rows cannot be stored together, each lane's element is a request of its own.
+    constexpr double cycles_per_scattered_store = 0.64;
+    const bool scatters = problem.has(Problem::d_unaligned) || problem.m % patch_m != 0;
+    const double busy =
+        std::hypot(issue, shared, scatters * cycles_per_scattered_store * entries * problem.m * problem.n);
     constexpr double loads_in_flight = 4, cycles_per_k = 16;
     const double waits = machine.latency_cycles * (1 + 2 * std::ceil(loads / 2 / loads_in_flight / threads)) +
                          std::ceil(lanes / threads) * problem.k * cycles_per_k;
