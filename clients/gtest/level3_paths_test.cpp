@@ -1,4 +1,5 @@
 // The ways through level 3 that depend on size and workspace, and that small random calls do not reach.
+#include "common/timing.hpp"
 #include "gtest/cases.hpp"
 
 namespace anyblas::clients {
@@ -87,6 +88,20 @@ TEST(level3_paths, quick_trsm_with_few_right_hand_sides) {
             ASSERT_TRUE(is_right(test, Placement::guarded));
         }
     }
+}
+
+TEST(level3_paths, quick_gemm_with_one_row_or_column) {
+    for (const char* call : {"gemm -r s", "gemm_batched -r c --batch_count 2", "gemm_ex -r d"}) {
+        for (const char* sizes : {"-m 37 -n 1 -k 21", "-m 1 -n 22 -k 35", "-m 1 -n 1 -k 9", "-m 5 -n 1 -k 1"}) {
+            for (Case test : with_every_option(parse_case(fmt::format("-f {} {} --alpha 2 --beta 3", call, sizes)))) {
+                test.pack(2, 1);
+                test.in_place = test.call.trans_b != rocblas_operation_conjugate_transpose;
+                ASSERT_TRUE(is_right(test, Placement::guarded));
+            }
+        }
+    }
+    const Case column = parse_case("-f gemm -r c --transposeA C -m 300 -n 1 -k 200");
+    EXPECT_EQ(decide(session(), column).at(0).problem.operation->name, session().is_host() ? "gemm" : "matvec");
 }
 
 TEST(level3_paths, pre_checkin_rank_2k_in_one_pass) {

@@ -114,6 +114,17 @@ std::vector<Trial> width_trials(const Solution& solution) {
     return trials;
 }
 
+// For a kernel whose loads are as wide as a line's start and length allow: each width, in every layout.
+std::vector<Trial> load_width_trials(const Tile& t) {
+    std::vector<Trial> trials;
+    for (const i64 beyond : {8, 4, 2, 1}) {
+        for (int layout = 0; layout < 4; ++layout)
+            trials.push_back({t.m + beyond, t.n + beyond, t.k + beyond, 3,
+                              unpadded | fenced | (layout % 3 == 0 ? reads_c : aligned)});
+    }
+    return trials;
+}
+
 Case make_case(const Types& types, const Trial& trial, int layout) {
     const char* name = (trial.style & pointer_array) != 0 ? "rocblas_gemm_batched_ex"
                        : trial.batch > 1                  ? "rocblas_gemm_strided_batched_ex"
@@ -252,6 +263,7 @@ const TestFamily solution_tests([] {
         add_test("_/gemm_solutions", "blas3/pre_checkin_" + solution.spec.symbol, [&] {
             run_trials(solution, wave_trials(tile_of(solution)), true);
             if (solution.kernel->name == "gemm_wgmma") run_trials(solution, width_trials(solution), true);
+            if (solution.kernel->name == "gemm_warp") run_trials(solution, load_width_trials(tile_of(solution)), false);
             if (session().is_gpu()) expect_same_bits_under_load(solution);
         });
     }

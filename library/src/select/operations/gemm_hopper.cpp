@@ -32,10 +32,15 @@ struct Staging {
     int pieces = 0;
 };
 
+// However short the kernels, the host takes this long to describe the operands, stage them and launch.
+double host_microseconds(const Machine& machine, double staging_launches) {
+    return (2.3 + 1.5 * staging_launches) * machine.launch_microseconds;
+}
+
 // None if the copy cannot pay.
 std::optional<Preparation> prepare(const Problem& problem, const Machine& machine, const Staging& staging) {
     const i64 staged = staging.bytes(problem.m, problem.n, problem.k, problem.batch);
-    if (staged == 0) return Preparation{};
+    if (staged == 0) return Preparation{.host_microseconds = host_microseconds(machine, 0)};
     const bool in_halves = staged > problem.scratch_limit;
     // Parts much smaller than this would spend their time on copying.
     constexpr i64 least_side = 512, least_depth = 2048;
@@ -49,8 +54,7 @@ std::optional<Preparation> prepare(const Problem& problem, const Machine& machin
                        .pieces = staging.pieces,
                        .scratch_bytes = staged,
                        .microseconds = launches * machine.launch_microseconds + 2 * staged / (machine.memory_gbs * 1e3),
-                       // However short the kernels, the host takes this long to describe the operands and launch them.
-                       .host_microseconds = (1.5 + 2 * launches) * machine.launch_microseconds};
+                       .host_microseconds = host_microseconds(machine, launches)};
 }
 
 Staging repacking(const Problem& problem, GemmLayout used) {
@@ -94,8 +98,6 @@ void plan_dmma(const Problem& problem, const Solution& solution, const Machine& 
     if (problem.k == 0 || !fits_coordinates(problem) || (layout != any_layout && layout != problem.layout)) return;
     PipelinedKernel kernel = pipelined_kernel(solution, machine, dmma_costs, Type::f64);
     const double warps = (solution.parameter("threads") - producer_threads) / machine.wave_size;
-    kernel.shared_bytes_per_k = warps * (solution.parameter("warp_m") + solution.parameter("warp_n")) *
-                                size_of(Type::f64) * (is_complex(problem.types.input) ? 2 : 1);
     kernel.stages = solution.parameter("stages");
     kernel.warps_per_scheduler = warps / 4;
     kernel.widens = size_of(problem.types.input) == (is_complex(problem.types.input) ? 8 : 4);
@@ -103,7 +105,6 @@ void plan_dmma(const Problem& problem, const Solution& solution, const Machine& 
         // Each step along k takes two stages.
         kernel.multiply_adds_per_cycle /= 2;
         kernel.element_bytes *= 2;
-        kernel.shared_bytes_per_k *= 2;
     }
     const auto plan = [&](const Problem& seen, const Preparation& preparation) {
         constexpr u32 unstaged = Problem::a_unaligned | Problem::b_unaligned | Problem::d_unaligned;
@@ -115,7 +116,7 @@ void plan_dmma(const Problem& problem, const Solution& solution, const Machine& 
         const Staging staging = repacking(problem, static_cast<GemmLayout>(problem.layout));
         if (const auto preparation = prepare(problem, machine, staging)) plan(after(staging, problem), *preparation);
     }
-    plan(problem, {});
+    plan(problem, {.host_microseconds = host_microseconds(machine, 0)});
 }
 
 void plan_wgmma(const Problem& problem, const Solution& solution, const Machine& machine, Plans& plans) {

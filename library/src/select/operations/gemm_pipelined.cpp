@@ -6,29 +6,29 @@ namespace anyblas {
 
 // clang-format off
 const PipelineCosts wgmma_costs{
-    .math = 0.851, .shared = 0.923, .contention = 0.233, .request = 0.838, .crowding = 1.36,
-    .straddling_along_k = 0.597, .straddling_across_k = 0.565, .line = 0.962, .copied_operand = 285,
-    .copied_line = 1.12, .copying_share = 0.43, .latency = 1690, .least_step = 313, .lone_warp = 1.34, .widening = 0,
-    .skipped_padding = 0, .epilogue = 1050, .epilogue_with_c = 883, .stored_byte = 0.0262, .c_byte = 0.066,
-    .unaligned_byte = 0.121, .torn_byte = 0.0171, .held_sum = 0.00314, .unhidden = 0.268, .least_per_row = 8.28,
-    .least_per_col = 0.545, .loaded_c_byte = 0.0837, .last_epilogue = 0.284, .saving = 297, .saved_byte = 0.0214,
-    .tree_level = 848, .tree_byte = 0.0216, .gather = 2870, .gather_byte = 0.0592, .per_share = 12.5,
-    .later_round = 1.57, .crowded_partial_byte = 0.104, .start = 4890, .lone_start = 838, .first_line = 0,
-    .crowded_wave = 0.316, .memory_share = 0.881, .idle_memory = 0.0781, .written = 1.15, .reread = 0.196,
-    .short_run = 0, .straddling_run = 0.0198, .spilled = 5.26, .seam = 48.1, .math_power = 0,
-    .request_power = 1.66, .shared_power = 0.0281, .step_power = 159};
+    .math = 0.86, .shared = 0.875, .contention = 0.282, .request = 0.706, .crowding = 1.46, .straddling_along_k = 0.625,
+    .straddling_across_k = 0.53, .line = 1.01, .copied_operand = 21.9, .copied_line = 2.12, .stage_line = 9.71,
+    .narrow_copy = 1.34, .k_major_copy = 0.291, .second_copy = 0.843, .copying_share = 0.872, .latency = 1820,
+    .least_step = 318, .lone_warp = 1.25, .widening = 0, .skipped_padding = 0, .epilogue = 973, .epilogue_with_c = 908,
+    .stored_byte = 0.0285, .c_byte = 0.0736, .unaligned_byte = 0.133, .torn_byte = 0.0175, .held_sum = 0,
+    .unhidden = 0.339, .least_per_row = 7.63, .least_per_col = 0.0828, .loaded_c_byte = 0.0771, .last_epilogue = 0.312,
+    .saving = 536, .saved_byte = 0.0185, .tree_level = 1030, .tree_byte = 0.0228, .gather = 3090, .gather_byte = 0.0638,
+    .per_share = 16.6, .later_round = 1.39, .crowded_partial_byte = 0.107, .start = 3530, .lone_start = 1030,
+    .first_line = 0, .crowded_wave = 0.202, .memory_share = 0.863, .idle_memory = 0.0736, .written = 1.11,
+    .reread = 0.206, .short_run = 0, .straddling_run = 0.0334, .spilled = 5.89, .seam = 91.3, .math_power = 0,
+    .request_power = 1.68, .step_power = 132};
 const PipelineCosts dmma_costs{
-    .math = 0.905, .shared = 0.00126, .contention = 1.71, .request = 0.375, .crowding = 0.00709,
-    .straddling_along_k = 0.562, .straddling_across_k = 0.372, .line = 0.599, .copied_operand = 509,
-    .copied_line = 9.63, .copying_share = 0.0548, .latency = 1460, .least_step = 395, .lone_warp = 1.53,
-    .widening = 0.0684, .skipped_padding = 0.269, .epilogue = 537, .epilogue_with_c = 496, .stored_byte = 0.00986,
-    .c_byte = 0.0274, .unaligned_byte = 0.0811, .torn_byte = 0.00705, .held_sum = 0.166, .unhidden = 0.808,
-    .least_per_row = 11, .least_per_col = 16.5, .loaded_c_byte = 0.0508, .last_epilogue = 0.0309, .saving = 36.9,
-    .saved_byte = 0.0674, .tree_level = 1410, .tree_byte = 0.00862, .gather = 2430, .gather_byte = 0.0304,
-    .per_share = 28.3, .later_round = 1.11, .crowded_partial_byte = 0.0282, .start = 4860, .lone_start = 541,
-    .first_line = 3.06, .crowded_wave = 1.09, .memory_share = 0.856, .idle_memory = 0, .written = 1.1, .reread = 0.112,
-    .short_run = 0.0221, .straddling_run = 0.0502, .spilled = 12.2, .seam = 18.2, .math_power = 0.634,
-    .request_power = 0.784, .shared_power = 0, .step_power = 169};
+    .math = 0.919, .shared = 0, .contention = 2.06, .request = 0.402, .crowding = 0, .straddling_along_k = 0.384,
+    .straddling_across_k = 0.253, .line = 0.435, .copied_operand = 652, .copied_line = 5.7, .stage_line = 4.12,
+    .narrow_copy = 1.19, .k_major_copy = 1.25, .second_copy = 0.632, .copying_share = 0.0315, .latency = 1600,
+    .least_step = 348, .lone_warp = 1.53, .widening = 0.0731, .skipped_padding = 0.364, .epilogue = 866,
+    .epilogue_with_c = 426, .stored_byte = 0.000846, .c_byte = 0.0287, .unaligned_byte = 0.0663, .torn_byte = 0.00446,
+    .held_sum = 0.182, .unhidden = 0.948, .least_per_row = 11.2, .least_per_col = 17.6, .loaded_c_byte = 0.0441,
+    .last_epilogue = 0, .saving = 6.92, .saved_byte = 0.0697, .tree_level = 1380, .tree_byte = 0.00888, .gather = 2720,
+    .gather_byte = 0.0296, .per_share = 28.2, .later_round = 1.09, .crowded_partial_byte = 0.0285, .start = 3780,
+    .lone_start = 521, .first_line = 3.8, .crowded_wave = 1.34, .memory_share = 0.822, .idle_memory = 0,
+    .written = 1.04, .reread = 0.078, .short_run = 0.00495, .straddling_run = 0.041, .spilled = 11.9, .seam = 10.6,
+    .math_power = 0.554, .request_power = 1.1, .step_power = 165};
 // clang-format on
 
 namespace {
@@ -73,13 +73,14 @@ public:
         epilogue_ = costs_.epilogue + reads_c * costs_.epilogue_with_c + draining_;
         const double results =
             double{1} * problem_.batch * problem_.m * problem_.n / (problem_.has(Problem::triangular) ? 2 : 1);
-        const double seams = is_torn * (tiling.tiles_m * kernel.blocks_m - 1) / problem_.m;
+        constexpr double within_cluster = 0.25;  // whose blocks write both halves at about the same time
+        const double seams = is_torn * (tiling.tiles_m * (1 + within_cluster * (kernel.blocks_m - 1)) - 1) / problem_.m;
         memory_bytes_ += results * (output_bytes * (costs_.written + reads_c) + seams * costs_.seam);
 
         const double blocks = double{1} * tiling.tiles * kernel.cluster(), used = results / (blocks * rows_ * cols_);
         powering_ = blocks * tiling.steps / (tiling.tapers() ? 2 : 1) / machine.compute_units *
                     (costs_.math_power * math_ * used * rows_ * cols_ / (kernel.tile_m * kernel.tile_n) +
-                     costs_.request_power * requests_ * used + costs_.shared_power * shared_ + costs_.step_power);
+                     costs_.request_power * requests_ * used + costs_.step_power);
     }
 
     // No split is faster than this, where the units share all steps evenly and nothing else takes time.
@@ -154,12 +155,25 @@ private:
             (k_major ? extent * std::ceil(k * bytes / line_bytes) : k * std::ceil(extent * bytes / line_bytes)) / steps;
         const double straddling_requests = 1 + (k_major ? costs_.straddling_along_k : costs_.straddling_across_k);
         lines_ += lines;
-        if (problem_.has(unaligned)) copying_ += costs_.copied_operand + costs_.copied_line * lines;
+        if (problem_.has(unaligned)) {
+            const int side = unaligned == Problem::a_unaligned ? kernel_.tile_m : kernel_.tile_n;
+            copying_ +=
+                copying(lines, side * kernel_.tile_k * bytes / line_bytes, k_major, (k_major ? k : whole) * bytes);
+        }
         requests_ += lines / sharers * (problem_.has(unaligned | straddles) ? straddling_requests : 1);
         const double run_bytes = k_major ? 2 * line_bytes : extent * bytes;
         const double waste =
             (costs_.short_run + problem_.has(straddles) * costs_.straddling_run) * line_bytes / run_bytes;
         memory_bytes_ += problem_.batch * whole * k * bytes * (1 + waste + costs_.reread * (1 - 1.0 / uses));
+    }
+
+    // Threads also fill the padding of a stage.
+    double copying(double lines, double stage_lines, bool k_major, double contiguous_bytes) const {
+        const bool copies_both = problem_.has(Problem::a_unaligned) && problem_.has(Problem::b_unaligned);
+        const bool is_narrow = std::fmod(contiguous_bytes, 8) != 0;
+        return costs_.copied_operand + (costs_.copied_line * lines + costs_.stage_line * stage_lines) *
+                                           (is_narrow ? costs_.narrow_copy : 1) * (k_major ? costs_.k_major_copy : 1) *
+                                           (copies_both ? costs_.second_copy : 1);
     }
 
     // Of one step, in a launch of this many items.

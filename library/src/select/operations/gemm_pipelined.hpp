@@ -5,7 +5,7 @@
 
 namespace anyblas {
 
-// Fitted to the times of the likely plans for over a thousand random products, on an H100 and in its cycles. The fit
+// Fitted to the times of the likely plans for thousands of random products, on an H100 and in its cycles. The fit
 // weighs both the time that the model's choice loses and its logarithmic error, so the constants rank plans: one alone
 // need not be the physical figure.
 struct PipelineCosts {
@@ -17,7 +17,9 @@ struct PipelineCosts {
     double straddling_along_k, straddling_across_k;  // more requests for a line that straddles two of the cache
     double line;                                     // for one that it receives, whoever asked
     double copied_operand, copied_line;              // that a block's threads take to copy what the engine cannot
-    double copying_share;                            // of that, which the unit's other blocks feel
+    double stage_line;                               // more for each line of the stage
+    double narrow_copy, k_major_copy, second_copy;  // times those two: in pieces under 8 bytes, along k, beside another
+    double copying_share;                           // of that, which the unit's other blocks feel
     double latency, least_step;
     double lone_warp;        // how much slower a warp multiplies than a scheduler could
     double widening;         // more for `math`, where the operands are singles
@@ -46,7 +48,7 @@ struct PipelineCosts {
     double idle_memory;   // more traffic, times the share of the units that do not load
     double written, reread, short_run, straddling_run, spilled;  // in bytes of memory traffic for each byte
     double seam;                                                 // bytes for each sector that two tiles share
-    double math_power, request_power, shared_power;              // the card slows down to keep within its power limit
+    double math_power, request_power;                            // the card slows down to keep within its power limit
     double step_power;                                           // that a step takes whatever its size
 };
 extern const PipelineCosts wgmma_costs, dmma_costs;
@@ -56,7 +58,7 @@ struct PipelinedKernel : TileShape {
 
     const PipelineCosts* costs = nullptr;
     double multiply_adds_per_cycle = 1;  // real ones, in one unit
-    double shared_bytes_per_k = 0;       // that a block reads from shared memory
+    double shared_bytes_per_k = 0;       // that a block reads from shared memory, where that is a limit
     double element_bytes = 0;            // as the copy engine sees them
     int stages = 2, occupancy = 1;
     double warps_per_scheduler = 1;  // of one block, that multiply
@@ -73,8 +75,7 @@ struct Preparation {
     double microseconds = 0, host_microseconds = 0;
 
     double with_kernel(double kernel_microseconds) const {
-        return scratch_bytes > 0 ? soft_max(kernel_microseconds + microseconds, host_microseconds)
-                                 : kernel_microseconds;
+        return soft_max(kernel_microseconds + microseconds, host_microseconds);
     }
 };
 

@@ -18,15 +18,15 @@ struct WarpCosts {
 };
 // clang-format off
 const WarpCosts warp_costs{
-    .start = 4940, .item = 205, .prefetch = 35, .load = 8.87, .store = 29.3, .read_c = 11.6, .math = 0.781,
-    .conversion = 0.405, .fragment = 0.702, .k_major_fragment = 5.11, .reloaded = 0.0322, .step_trips = 1.6,
-    .item_trips = 0.0786, .c_trips = 2.86, .fetched = 0.633, .own_instruction = 1.61,
-    .memory_share = 0.881, .written = 0.964, .sliver = 0.119, .evicted = 0.318};
+    .start = 5550, .item = 195, .prefetch = 26.6, .load = 6.47, .store = 34.9, .read_c = 7.28, .math = 1.3,
+    .conversion = 0.0865, .fragment = 4, .k_major_fragment = 6.68, .reloaded = 0.0222, .step_trips = 1.34,
+    .item_trips = 0.0288, .c_trips = 3.11, .fetched = 0.616, .own_instruction = 1.96, .memory_share = 0.857,
+    .written = 0.815, .sliver = 0.11, .evicted = 0.233};
 const WarpCosts half_warp_costs{
-    .start = 3800, .item = 423, .prefetch = 13, .load = 11, .store = 13.1, .read_c = 7.59, .math = 12.2,
-    .conversion = 0, .fragment = 5.99, .k_major_fragment = 7.06, .reloaded = 0.0144, .step_trips = 0.72,
-    .item_trips = 0.644, .c_trips = 0.275, .fetched = 0.784, .own_instruction = 3.63,
-    .memory_share = 0.792, .written = 1.25, .sliver = 0.0208, .evicted = 0.124};
+    .start = 3660, .item = 450, .prefetch = 70.7, .load = 11, .store = 13.9, .read_c = 1.27, .math = 11.3,
+    .conversion = 0, .fragment = 5.11, .k_major_fragment = 6.59, .reloaded = 0.0318, .step_trips = 0.244,
+    .item_trips = 0.571, .c_trips = 0.745, .fetched = 0.462, .own_instruction = 4.35, .memory_share = 0.863,
+    .written = 1.23, .sliver = 0.0626, .evicted = 0.223};
 // clang-format on
 
 // Elements that a lane moves at a time, of a run of `most` in lines of that length. Only 16-bit types move more than 1.
