@@ -1,4 +1,5 @@
-// A handle keeps the launches of a repeated trsm, trmm or symm. They must not outlive anything that they depend on.
+// A handle keeps the launches of a repeated call that takes several. They must not outlive anything that they depend
+// on.
 #include "gtest/cases.hpp"
 #include "gtest/watched_device.hpp"
 
@@ -9,7 +10,13 @@ namespace {
 constexpr int runs = 4;
 
 std::vector<Case> cases_with_scratch() {
-    return {parse_case("-f trmm -r s -m 70 -n 5 --alpha 2"), parse_case("-f symm -r d -m 70 -n 5 --alpha 2 --beta 3")};
+    std::vector<Case> cases{parse_case("-f trmm -r s -m 70 -n 5 --alpha 2"),
+                            parse_case("-f symm -r d -m 70 -n 5 --alpha 2 --beta 3")};
+    // Hopper repacks these operands.
+    if (session().is_gpu())
+        cases.push_back(
+            parse_case("-f gemm_ex -r h --compute_type s -m 701 -n 603 -k 1001 --lda 701 --ldb 1001 --alpha 2"));
+    return cases;
 }
 
 void expect_right_every_time(Operands& operands) {
@@ -45,7 +52,7 @@ TEST(repeats, quick_tell_operands_of_one_shape_apart) {
 }
 
 TEST(repeats, quick_leave_a_workspace_that_was_taken_back) {
-    constexpr i64 bytes = 1 << 18;
+    constexpr i64 bytes = 4 << 20;
     const std::vector<char> pattern(bytes, 7);
     for (const Case& test : cases_with_scratch()) {
         Session own;

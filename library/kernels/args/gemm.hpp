@@ -24,6 +24,7 @@ struct Gemm {
     i64 m() const { return d.rows; }
     i64 n() const { return d.cols; }
     i64 k() const { return a.cols; }
+    bool operator==(const Gemm&) const = default;
 };
 
 // BLAS's transpose letters for A and B: T is a row-major view. Kernels built for `any` test the strides as they run.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <tuple>
 #include <vector>
 
 #include "blas/repeats.hpp"
@@ -58,8 +59,9 @@ public:
             recording->push_back({choice.kernel, choice.launch, std::make_shared<const Args>(args)});
         if (!dry_) device_.launch(choice.kernel, choice.launch, &args, stream);
     }
-    void run_or_repeat(Repeats::Routine routine, const Repeats::Operands& operands) {
-        repeats_.run(*this, routine, operands);
+    template <class Call>
+    void run_or_repeat(void (*routine)(Context&, const Call&), const std::type_identity_t<Call>& call) {
+        std::get<Repeats<Call>>(repeats_).run(*this, routine, call);
     }
 
     Scratch::Lease lease(i64 bytes) { return scratch_.lease(bytes, stream); }
@@ -82,7 +84,7 @@ private:
     Selector& selector_;
     Scratch scratch_;
     std::unique_ptr<Cache> cache_;
-    Repeats repeats_;
+    std::tuple<Repeats<StructuredCall>, Repeats<GemmCall>> repeats_;
     bool is_host_, is_nvidia_;
     bool dry_ = false;
 };

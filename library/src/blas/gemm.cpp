@@ -183,14 +183,26 @@ bool run(Context& context, const Gemm& product, const Problem& problem, const Ch
     return true;
 }
 
+void run_or_fall_back(Context& context, const Gemm& normal, const Problem& problem, const Choice& choice) {
+    if (!run(context, normal, problem, choice)) run(context, normal, problem, context.choose_without_scratch(problem));
+}
+
+void run_staged(Context& context, const GemmCall& call) {
+    const Problem problem = problem_of(context, call.product, call.compute);
+    run_or_fall_back(context, call.product, problem, context.choose_by_index(problem, call.solution_index));
+}
+
 void run_normal(Context& context, const Gemm& normal, Type compute, int solution_index) {
     if ((normal.m() == 1 || normal.n() == 1) && solution_index <= 0 && !context.is_host()) {
         if (const auto product = as_matvec(normal, compute)) return matvec(context, *product);
     }
     const Problem problem = problem_of(context, normal, compute);
     // A forced kernel need not be able to run an empty sum.
-    const Choice choice = context.choose_by_index(problem, normal.k() > 0 ? max(solution_index, 0) : 0);
-    if (!run(context, normal, problem, choice)) run(context, normal, problem, context.choose_without_scratch(problem));
+    const int index = normal.k() > 0 ? max(solution_index, 0) : 0;
+    const Choice choice = context.choose_by_index(problem, index);
+    if (choice.plan.repack_a || choice.plan.repack_b)
+        return context.run_or_repeat(run_staged, {normal, compute, index});
+    run_or_fall_back(context, normal, problem, choice);
 }
 
 }  // namespace

@@ -22,7 +22,8 @@ private:
 
 }  // namespace
 
-void Repeats::run(Context& context, Routine routine, const Operands& operands) {
+template <class Operands>
+void Repeats<Operands>::run(Context& context, Routine routine, const Operands& operands) {
     if (context.is_host() || context.is_dry() || context.decisions || context.forced || context.recording ||
         context.scratch().is_leased())
         return routine(context, operands);
@@ -49,5 +50,8 @@ void Repeats::run(Context& context, Routine routine, const Operands& operands) {
     known->scratch = scratch;
     known->launches = std::move(launches);
 }
+
+template class Repeats<StructuredCall>;
+template class Repeats<GemmCall>;
 
 }  // namespace anyblas

@@ -1,11 +1,13 @@
-// trsm, trmm and symm take up to dozens of launches. A solver makes the same few calls again and again, so a handle
-// keeps their launches, and spares itself the choices, the arguments and the tensor maps.
+// trsm, trmm and symm take up to dozens of launches, and a GEMM that stages its operands several. A program makes the
+// same few calls again and again, so a handle keeps their launches, and spares itself choices, arguments and tensor
+// maps.
 #pragma once
 
 #include <array>
 #include <memory>
 #include <vector>
 
+#include "args/gemm.hpp"
 #include "args/level3.hpp"
 #include "blas/scratch.hpp"
 
@@ -19,9 +21,18 @@ struct RecordedLaunch {
     std::shared_ptr<const void> args;
 };
 
+using StructuredCall = DiagonalProductArgs;
+
+struct GemmCall {
+    Gemm product;
+    Type compute = Type::none;
+    int solution_index = 0;
+    bool operator==(const GemmCall&) const = default;
+};
+
+template <class Operands>
 class Repeats {
 public:
-    using Operands = DiagonalProductArgs;
     // It may use the device only through Context::launch and the scratch, and depend on nothing but its arguments.
     using Routine = void (*)(Context&, const Operands&);
 

@@ -65,7 +65,7 @@ void solve(Context& context, const Scalar& alpha, const Scalar& needed, const St
     solve(context, Scalar::of(1), needed, a.with(target.of(a.stored)), target.rows_of(b), batch, leaf_order);
 }
 
-void solve_whole(Context& context, const Repeats::Operands& call) {
+void solve_whole(Context& context, const StructuredCall& call) {
     solve(context, call.alpha, call.alpha, call.a, call.b, call.batch,
           trsm_leaf_order(context.selector().ranking(), call.b.data.type));
 }
