@@ -7,6 +7,7 @@ solutions:
   split: {kernel: split, types: [sss, ccc], blocks_per_unit: 3}
 
   # 16-bit. A plan takes any width from least_n to tile_n, and the cluster that suits it.
+  half_256: {kernel: gemm_wgmma, types: [hhs, bbs], tile_m: 256, tile_n: 160, least_n: 112, tile_k: 64, ring_kib: 208, staging_kib: 8, threads: 384}
   half_192: {kernel: gemm_wgmma, types: [hhs, bbs], tile_m: 192, tile_n: 192, least_n: 128, tile_k: 64, ring_kib: 200, staging_kib: 8, threads: 512}
   half_128: {kernel: gemm_wgmma, types: [hhs, bbs], tile_m: 128, tile_n: 256, least_n: 64, tile_k: 64, ring_kib: 192, threads: 384}
   half_128_wide_output: {kernel: gemm_wgmma, types: [hss, bss], tile_m: 128, tile_n: 256, least_n: 96, tile_k: 64, ring_kib: 192, threads: 384}

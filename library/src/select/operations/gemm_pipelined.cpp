@@ -6,29 +6,31 @@ namespace anyblas {
 
 // clang-format off
 const PipelineCosts wgmma_costs{
-    .math = 0.86, .shared = 0.875, .contention = 0.282, .request = 0.706, .crowding = 1.46, .straddling_along_k = 0.625,
-    .straddling_across_k = 0.53, .line = 1.01, .copied_operand = 21.9, .copied_line = 2.12, .stage_line = 9.71,
-    .narrow_copy = 1.34, .k_major_copy = 0.291, .second_copy = 0.843, .copying_share = 0.872, .latency = 1820,
-    .least_step = 318, .lone_warp = 1.25, .widening = 0, .skipped_padding = 0, .epilogue = 973, .epilogue_with_c = 908,
-    .stored_byte = 0.0285, .c_byte = 0.0736, .unaligned_byte = 0.133, .torn_byte = 0.0175, .held_sum = 0,
-    .unhidden = 0.339, .least_per_row = 7.63, .least_per_col = 0.0828, .loaded_c_byte = 0.0771, .last_epilogue = 0.312,
-    .saving = 536, .saved_byte = 0.0185, .tree_level = 1030, .tree_byte = 0.0228, .gather = 3090, .gather_byte = 0.0638,
-    .per_share = 16.6, .later_round = 1.39, .crowded_partial_byte = 0.107, .start = 3530, .lone_start = 1030,
-    .first_line = 0, .crowded_wave = 0.202, .memory_share = 0.863, .idle_memory = 0.0736, .written = 1.11,
-    .reread = 0.206, .short_run = 0, .straddling_run = 0.0334, .spilled = 5.89, .seam = 91.3, .math_power = 0,
-    .request_power = 1.68, .step_power = 132};
+    .math = 0.841, .shared = 1, .contention = 0.271, .request = 0.514, .crowding = 0.443, .paired_request = 1.23,
+    .low_tile_request = 0.226, .straddling_along_k = 0.571, .straddling_across_k = 0.519, .line = 0.73,
+    .copied_operand = 15.1, .copied_line = 1.94, .stage_line = 9.43, .narrow_copy = 1.41, .k_major_copy = 0.276,
+    .second_copy = 0.855, .copying_share = 0.878, .latency = 1890, .least_step = 319, .lone_warp = 1.28, .widening = 0,
+    .skipped_padding = 0, .epilogue = 917, .epilogue_with_c = 932, .stored_byte = 0.0309, .c_byte = 0.073,
+    .unaligned_byte = 0.136, .torn_byte = 0.0177, .held_sum = 0, .unhidden = 0.35, .least_per_row = 6.96,
+    .least_per_col = 0, .loaded_c_byte = 0.0732, .last_epilogue = 0.37, .saving = 647, .saved_byte = 0.016,
+    .tree_level = 1030, .tree_byte = 0.0225, .gather = 2970, .gather_byte = 0.0691, .per_share = 18.4,
+    .later_round = 1.37, .crowded_partial_byte = 0.116, .start = 3210, .lone_start = 1250, .first_line = 0,
+    .crowded_wave = 0.148, .memory_share = 0.864, .idle_memory = 0.083, .written = 1.12, .reread = 0.187,
+    .short_run = 0, .straddling_run = 0.0261, .spilled = 5.91, .seam = 98.7, .math_power = 0, .request_power = 1.35,
+    .step_power = 183};
 const PipelineCosts dmma_costs{
-    .math = 0.919, .shared = 0, .contention = 2.06, .request = 0.402, .crowding = 0, .straddling_along_k = 0.384,
-    .straddling_across_k = 0.253, .line = 0.435, .copied_operand = 652, .copied_line = 5.7, .stage_line = 4.12,
-    .narrow_copy = 1.19, .k_major_copy = 1.25, .second_copy = 0.632, .copying_share = 0.0315, .latency = 1600,
-    .least_step = 348, .lone_warp = 1.53, .widening = 0.0731, .skipped_padding = 0.364, .epilogue = 866,
-    .epilogue_with_c = 426, .stored_byte = 0.000846, .c_byte = 0.0287, .unaligned_byte = 0.0663, .torn_byte = 0.00446,
-    .held_sum = 0.182, .unhidden = 0.948, .least_per_row = 11.2, .least_per_col = 17.6, .loaded_c_byte = 0.0441,
-    .last_epilogue = 0, .saving = 6.92, .saved_byte = 0.0697, .tree_level = 1380, .tree_byte = 0.00888, .gather = 2720,
-    .gather_byte = 0.0296, .per_share = 28.2, .later_round = 1.09, .crowded_partial_byte = 0.0285, .start = 3780,
-    .lone_start = 521, .first_line = 3.8, .crowded_wave = 1.34, .memory_share = 0.822, .idle_memory = 0,
-    .written = 1.04, .reread = 0.078, .short_run = 0.00495, .straddling_run = 0.041, .spilled = 11.9, .seam = 10.6,
-    .math_power = 0.554, .request_power = 1.1, .step_power = 165};
+    .math = 0.919, .shared = 0, .contention = 2.06, .request = 0.402, .crowding = 0, .paired_request = 0,
+    .low_tile_request = 0, .straddling_along_k = 0.384, .straddling_across_k = 0.253, .line = 0.435,
+    .copied_operand = 652, .copied_line = 5.7, .stage_line = 4.12, .narrow_copy = 1.19, .k_major_copy = 1.25,
+    .second_copy = 0.632, .copying_share = 0.0315, .latency = 1600, .least_step = 348, .lone_warp = 1.53,
+    .widening = 0.0731, .skipped_padding = 0.364, .epilogue = 866, .epilogue_with_c = 426, .stored_byte = 0.000846,
+    .c_byte = 0.0287, .unaligned_byte = 0.0663, .torn_byte = 0.00446, .held_sum = 0.182, .unhidden = 0.948,
+    .least_per_row = 11.2, .least_per_col = 17.6, .loaded_c_byte = 0.0441, .last_epilogue = 0, .saving = 6.92,
+    .saved_byte = 0.0697, .tree_level = 1380, .tree_byte = 0.00888, .gather = 2720, .gather_byte = 0.0296,
+    .per_share = 28.2, .later_round = 1.09, .crowded_partial_byte = 0.0285, .start = 3780, .lone_start = 521,
+    .first_line = 3.8, .crowded_wave = 1.34, .memory_share = 0.822, .idle_memory = 0, .written = 1.04, .reread = 0.078,
+    .short_run = 0.00495, .straddling_run = 0.041, .spilled = 11.9, .seam = 10.6, .math_power = 0.554,
+    .request_power = 1.1, .step_power = 165};
 // clang-format on
 
 namespace {
@@ -128,10 +130,13 @@ public:
     }
 
 private:
-    // Of the units' time, in a launch of this many items.
+    // Units come in pairs, and requests were measured to slow down as soon as both of a pair load.
+    static bool is_paired(double active) { return active > 0.505; }
+    // Of the units' time, in a launch of this many items; 0 where the others load fast enough without them.
     double idle_share(double items) const {
-        const double waves = items / tiling_.slots();
-        return 1 - (waves < 1 ? active_share(items) : waves / std::ceil(waves));
+        const double waves = items / tiling_.slots(),
+                     active = waves < 1 ? active_share(items) : waves / std::ceil(waves);
+        return is_paired(active) ? 1 - active : 0;
     }
     double active_share(double items) const {
         return std::min(items * kernel_.cluster() / machine_.compute_units, 1.0);
@@ -178,8 +183,10 @@ private:
 
     // Of one step, in a launch of this many items.
     double loads_with(double items) const {
-        return soft_max((costs_.request + costs_.crowding * active_share(items)) * requests_, costs_.line * lines_) +
-               costs_.copying_share * copying_;
+        const double active = active_share(items);
+        const double request = costs_.request + costs_.crowding * active + is_paired(active) * costs_.paired_request +
+                               (kernel_.tile_m <= 64) * costs_.low_tile_request;
+        return soft_max(request * requests_, costs_.line * lines_) + costs_.copying_share * copying_;
     }
     double busy_in_step(double loads) const {
         const double bound = std::max({math_, shared_, loads});

@@ -14,6 +14,7 @@ struct PipelineCosts {
     double contention;                               // the share of the lesser limits that adds to the greatest
     double request;                                  // for a line of 128 bytes that this block asks for
     double crowding;                                 // and more for it when every unit does
+    double paired_request, low_tile_request;         // when over half of them do; in a tile of one warpgroup
     double straddling_along_k, straddling_across_k;  // more requests for a line that straddles two of the cache
     double line;                                     // for one that it receives, whoever asked
     double copied_operand, copied_line;              // that a block's threads take to copy what the engine cannot
