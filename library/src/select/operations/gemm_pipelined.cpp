@@ -11,20 +11,20 @@ const PipelineCosts wgmma_costs{
     .copied_operand = 15.1, .copied_line = 1.94, .stage_line = 9.43, .narrow_copy = 1.41, .k_major_copy = 0.276,
     .second_copy = 0.855, .copying_share = 0.878, .latency = 1890, .least_step = 319, .lone_warp = 1.28, .widening = 0,
     .skipped_padding = 0, .epilogue = 917, .epilogue_with_c = 932, .stored_byte = 0.0309, .c_byte = 0.073,
-    .unaligned_byte = 0.136, .torn_byte = 0.0177, .held_sum = 0, .unhidden = 0.35, .least_per_row = 6.96,
-    .least_per_col = 0, .loaded_c_byte = 0.0732, .last_epilogue = 0.37, .saving = 647, .saved_byte = 0.016,
-    .tree_level = 1030, .tree_byte = 0.0225, .gather = 2970, .gather_byte = 0.0691, .per_share = 18.4,
-    .later_round = 1.37, .crowded_partial_byte = 0.116, .start = 3210, .lone_start = 1250, .first_line = 0,
-    .crowded_wave = 0.148, .memory_share = 0.864, .idle_memory = 0.083, .written = 1.12, .reread = 0.187,
-    .short_run = 0, .straddling_run = 0.0261, .spilled = 5.91, .seam = 98.7, .math_power = 0, .request_power = 1.35,
-    .step_power = 183};
+    .unaligned_byte = 0.0175, .torn_byte = 0.0177, .unaligned_tile = 1030, .unaligned_col = 4.55, .tall_tile = 1.9,
+    .held_sum = 0, .unhidden = 0.35, .least_per_row = 6.96, .least_per_col = 0, .loaded_c_byte = 0.0732,
+    .last_epilogue = 0.37, .saving = 647, .saved_byte = 0.016, .tree_level = 1030, .tree_byte = 0.0225, .gather = 2970,
+    .gather_byte = 0.0691, .per_share = 18.4, .later_round = 1.37, .crowded_partial_byte = 0.116, .start = 3210,
+    .lone_start = 1250, .first_line = 0, .crowded_wave = 0.148, .memory_share = 0.864, .idle_memory = 0.083,
+    .written = 1.12, .reread = 0.187, .short_run = 0, .straddling_run = 0.0261, .spilled = 5.91, .seam = 98.7,
+    .math_power = 0, .request_power = 1.35, .step_power = 183};
 const PipelineCosts dmma_costs{
     .math = 0.919, .shared = 0, .contention = 2.06, .request = 0.402, .crowding = 0, .paired_request = 0,
     .low_tile_request = 0, .straddling_along_k = 0.384, .straddling_across_k = 0.253, .line = 0.435,
     .copied_operand = 652, .copied_line = 5.7, .stage_line = 4.12, .narrow_copy = 1.19, .k_major_copy = 1.25,
     .second_copy = 0.632, .copying_share = 0.0315, .latency = 1600, .least_step = 348, .lone_warp = 1.53,
     .widening = 0.0731, .skipped_padding = 0.364, .epilogue = 866, .epilogue_with_c = 426, .stored_byte = 0.000846,
-    .c_byte = 0.0287, .unaligned_byte = 0.0663, .torn_byte = 0.00446, .held_sum = 0.182, .unhidden = 0.948,
+    .c_byte = 0.0287, .unaligned_byte = 0.0663, .torn_byte = 0.00446, .unaligned_tile = 0, .unaligned_col = 0, .tall_tile = 1, .held_sum = 0.182, .unhidden = 0.948,
     .least_per_row = 11.2, .least_per_col = 17.6, .loaded_c_byte = 0.0441, .last_epilogue = 0, .saving = 6.92,
     .saved_byte = 0.0697, .tree_level = 1380, .tree_byte = 0.00888, .gather = 2720, .gather_byte = 0.0296,
     .per_share = 28.2, .later_round = 1.09, .crowded_partial_byte = 0.0285, .start = 3780, .lone_start = 521,
@@ -71,6 +71,8 @@ public:
         const double per_byte = costs_.stored_byte + is_torn * costs_.torn_byte + reads_c * costs_.c_byte +
                                 problem_.has(Problem::d_unaligned) * costs_.unaligned_byte;
         draining_ = rows_ * cols_ * output_bytes * per_byte + costs_.held_sum * kernel.tile_m * kernel.tile_n * parts;
+        draining_ += problem_.has(Problem::d_unaligned) * (costs_.unaligned_tile + costs_.unaligned_col * cols_);
+        if (kernel.tile_m > 192) draining_ *= costs_.tall_tile;
         loading_c_ = reads_c * rows_ * cols_ * output_bytes * costs_.loaded_c_byte;
         epilogue_ = costs_.epilogue + reads_c * costs_.epilogue_with_c + draining_;
         const double results =

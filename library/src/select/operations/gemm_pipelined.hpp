@@ -29,8 +29,10 @@ struct PipelineCosts {
     // The end of a tile.
     double epilogue, epilogue_with_c;
     double stored_byte, c_byte, unaligned_byte, torn_byte;
-    double held_sum;  // for each real sum of the tile, whether or not it is stored
-    double unhidden;  // the share of those bytes' time that shows even where other work goes on
+    double unaligned_tile, unaligned_col;
+    double tall_tile;  // times all of that, where each warpgroup stores two slabs through a small staging area
+    double held_sum;   // for each real sum of the tile, whether or not it is stored
+    double unhidden;   // the share of those bytes' time that shows even where other work goes on
     double least_per_row, least_per_col, loaded_c_byte;  // that a tile takes however much is hidden
     double last_epilogue;                                // the share of a hidden one that shows at the kernel's end
 

@@ -23,7 +23,7 @@ const WarpCosts warp_costs{
     .item_trips = 0.0288, .c_trips = 3.11, .fetched = 0.616, .own_instruction = 1.96, .memory_share = 0.857,
     .written = 0.815, .sliver = 0.11, .evicted = 0.233};
 const WarpCosts half_warp_costs{
-    .start = 3780, .item = 439, .prefetch = 52.2, .load = 11.3, .store = 14, .read_c = 1.1, .math = 11.2,
+    .start = 3780, .item = 439, .prefetch = 52.2, .load = 11.3, .store = 13.4, .read_c = 1.1, .math = 11.2,
     .conversion = 0, .fragment = 5.06, .k_major_fragment = 6.69, .reloaded = 0.0308, .step_trips = 0.207,
     .item_trips = 0.612, .c_trips = 0.784, .fetched = 0.488, .own_instruction = 4.29, .memory_share = 0.838,
     .written = 1.33, .sliver = 0.0432, .evicted = 0.2};
