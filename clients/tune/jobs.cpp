@@ -14,8 +14,6 @@ namespace {
 // A choice that makes up less of a call than this would be decided by noise.
 constexpr double least_share_of_call = 0.1;
 
-bool is_gemm(const Problem& problem) { return problem.operation->name == "gemm"; }
-
 bool is_worth_a_contest(const Decision& decision, const JobFilter& filter) {
     const Problem& problem = decision.problem;
     const bool is_empty = std::min({problem.m, problem.n, problem.k, problem.batch}) < 1;
@@ -62,6 +60,8 @@ std::optional<Job> job_of(Session& session, const WorkloadCall& call, std::span<
 }
 
 }  // namespace
+
+bool is_gemm(const Problem& problem) { return problem.operation->name == "gemm"; }
 
 std::vector<Job> find_jobs(Session& session, std::span<const WorkloadCall> calls, const JobFilter& filter) {
     std::vector<Job> jobs;

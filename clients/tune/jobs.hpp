@@ -20,6 +20,8 @@ struct JobFilter {
     double longest_microseconds = 1e12, most_bytes = 1e18;  // of one call
 };
 
+bool is_gemm(const Problem& problem);
+
 // Each problem once, in the order of the calls. A call that the library rejects gets a line on stderr.
 std::vector<Job> find_jobs(Session& session, std::span<const WorkloadCall> calls, const JobFilter& filter);
 

@@ -197,7 +197,8 @@ private:
             for (const Candidate& candidate : decisions.front().candidates) {
                 if (!result->is(candidate) || workshop_.has_built(result->solution)) continue;
                 rows.push_back({test.call, test.alpha.imag() != 0 ? 1 : test.alpha.real(), beta});
-                rows.back().call.solution_index = candidate.index;
+                // A row cannot name the kernel of a product that runs as a gemv; 0 leaves the choice to the library.
+                rows.back().call.solution_index = is_gemm(result->problem) ? candidate.index : 0;
             }
         }
         return rows;

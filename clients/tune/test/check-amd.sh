@@ -35,4 +35,10 @@ expect 0 '^  from:   tuning_logic' on_card info --explain -f axpy -n 900000
 expect 0 '^ +6.000 ' on_card bench "${axpy[@]}" --peer -v 1
 truncate -s 300 "$work/tuned.yaml.catalog"
 expect 0 'cannot use .*tuned.yaml.catalog: .*the nearest solutions stand in' on_card bench "${axpy[@]}" -v 1
+unset ANYBLAS_TUNING
+
+# A product with one column runs as a gemv, whose kernels a GEMM's row cannot name.
+"$bin/anyblas-catalog-compiler" "${@:3}" --output "$work" --only matvec_sss_N gfx1030 || exit 1
+echo -f gemm -r s -m 100 -n 1 -k 600 >"$work/calls"
+expect 0 '^N,N,100,1,1,600,.*,f32_r,0$' "${tune[@]}" --csv-output -
 finish
