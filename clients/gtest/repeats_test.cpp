@@ -1,5 +1,4 @@
-// A handle keeps the launches of a repeated call that takes several. They must not outlive anything that they depend
-// on.
+// A handle keeps the launches of a repeated call that takes several. They must not outlive what they depend on.
 #include "gtest/cases.hpp"
 #include "gtest/watched_device.hpp"
 

@@ -1,6 +1,5 @@
 // trsm, trmm and symm take up to dozens of launches, and a GEMM that stages its operands several. A program makes the
-// same few calls again and again, so a handle keeps their launches, and spares itself choices, arguments and tensor
-// maps.
+// same few calls again and again, so a handle keeps their launches, with their arguments and tensor maps.
 #pragma once
 
 #include <array>

@@ -24,13 +24,14 @@ const PipelineCosts dmma_costs{
     .copied_operand = 652, .copied_line = 5.7, .stage_line = 4.12, .narrow_copy = 1.19, .k_major_copy = 1.25,
     .second_copy = 0.632, .copying_share = 0.0315, .latency = 1600, .least_step = 348, .lone_warp = 1.53,
     .widening = 0.0731, .skipped_padding = 0.364, .epilogue = 866, .epilogue_with_c = 426, .stored_byte = 0.000846,
-    .c_byte = 0.0287, .unaligned_byte = 0.0663, .torn_byte = 0.00446, .unaligned_tile = 0, .unaligned_col = 0, .tall_tile = 1, .held_sum = 0.182, .unhidden = 0.948,
-    .least_per_row = 11.2, .least_per_col = 17.6, .loaded_c_byte = 0.0441, .last_epilogue = 0, .saving = 6.92,
-    .saved_byte = 0.0697, .tree_level = 1380, .tree_byte = 0.00888, .gather = 2720, .gather_byte = 0.0296,
-    .per_share = 28.2, .later_round = 1.09, .crowded_partial_byte = 0.0285, .start = 3780, .lone_start = 521,
-    .first_line = 3.8, .crowded_wave = 1.34, .memory_share = 0.822, .idle_memory = 0, .written = 1.04, .reread = 0.078,
-    .short_run = 0.00495, .straddling_run = 0.041, .spilled = 11.9, .seam = 10.6, .math_power = 0.554,
-    .request_power = 1.1, .step_power = 165};
+    .c_byte = 0.0287, .unaligned_byte = 0.0663, .torn_byte = 0.00446, .unaligned_tile = 0, .unaligned_col = 0,
+    .tall_tile = 1, .held_sum = 0.182, .unhidden = 0.948, .least_per_row = 11.2, .least_per_col = 17.6,
+    .loaded_c_byte = 0.0441, .last_epilogue = 0, .saving = 6.92, .saved_byte = 0.0697, .tree_level = 1380,
+    .tree_byte = 0.00888, .gather = 2720, .gather_byte = 0.0296, .per_share = 28.2, .later_round = 1.09,
+    .crowded_partial_byte = 0.0285, .start = 3780, .lone_start = 521, .first_line = 3.8, .crowded_wave = 1.34,
+    .memory_share = 0.822, .idle_memory = 0, .written = 1.04, .reread = 0.078, .short_run = 0.00495,
+    .straddling_run = 0.041, .spilled = 11.9, .seam = 10.6, .math_power = 0.554, .request_power = 1.1,
+    .step_power = 165};
 // clang-format on
 
 namespace {
