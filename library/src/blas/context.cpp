@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <optional>
 #include <unordered_map>
 
@@ -38,8 +39,16 @@ struct Context::Cache {
 
     // Keyed by the problem and by the index that was forced, or 0.
     std::unordered_multimap<Problem, std::pair<int, Choice>, ProblemHash> choices;
-    // The entry that was found last, which spares a repeated call the hashing.
-    const decltype(choices)::value_type* latest = nullptr;
+    using Entry = decltype(choices)::value_type;
+    // The entries that were found last, which spare a repeated call the hashing. One call may make several choices.
+    std::array<const Entry*, 4> recent{};
+    size_t oldest = 0;
+
+    const Choice& keep_at_hand(const Entry& entry) {
+        recent[oldest] = &entry;
+        oldest = (oldest + 1) % recent.size();
+        return entry.second.second;
+    }
 };
 
 Context::Context(Device& device)
@@ -72,13 +81,12 @@ std::vector<Candidate> Context::candidates(Problem problem) {
 Choice Context::choose_within_limit(const Problem& problem, int index) {
     if (forced != nullptr && forced->problem == problem) index = forced->index;
     if (decisions == nullptr) {
-        const auto*& latest = cache_->latest;
-        if (latest != nullptr && latest->first == problem && latest->second.first == index)
-            return latest->second.second;
+        for (const Cache::Entry* entry : cache_->recent) {
+            if (entry != nullptr && entry->first == problem && entry->second.first == index)
+                return entry->second.second;
+        }
         for (auto [known, end] = cache_->choices.equal_range(problem); known != end; ++known) {
-            if (known->second.first != index) continue;
-            latest = &*known;
-            return latest->second.second;
+            if (known->second.first == index) return cache_->keep_at_hand(*known);
         }
     }
     // No child of fork can use a GPU, so a fork need not wait for its compiler.
@@ -101,7 +109,7 @@ Choice Context::choose_within_limit(const Problem& problem, int index) {
         decisions->push_back(std::move(decision));
     } else if (!dry_) {
         if (cache_->choices.size() >= Cache::capacity) *cache_ = {};
-        cache_->latest = &*cache_->choices.emplace(problem, std::pair(index, choice));
+        cache_->keep_at_hand(*cache_->choices.emplace(problem, std::pair(index, choice)));
     }
     return choice;
 }
