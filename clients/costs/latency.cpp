@@ -36,14 +36,15 @@ void print_device(const Session& session) {
 }
 
 // On a handle that has yet to choose for this size, in a process that has loaded the kernels.
-double unseen_microseconds(const WorkloadCall& call, const Call& arguments) {
+double unseen_microseconds(const WorkloadCall& call) {
+    const DryCall dry(call.test);
     std::vector<double> times(21);
     for (double& time : times) {
         Session session;
         configure_handle(session.handle(), call.run);
         session.set_pointer_mode(call.test.device_scalars);
         time =
-            microseconds_of([&] { require(thunk_of(*call.test.function)(session.handle(), arguments), call.origin); });
+            microseconds_of([&] { require(thunk_of(*call.test.function)(session.handle(), dry.call), call.origin); });
     }
     return median(times);
 }
@@ -57,25 +58,33 @@ bool time_repeated_calls(const std::vector<WorkloadCall>& calls, i64 rounds, dou
     setenv("ANYBLAS_DEVICE", "cuda:0", 1);
     Session session;
     print_device(session);
+
+    // The calls take turns, so that a neighbour who slows the machine for a while cannot own one call's median.
+    std::vector<std::vector<double>> times(calls.size());
+    std::vector<long> launches_each(calls.size());
+    for (i64 round = 0; round < rounds; ++round) {
+        for (size_t i = 0; i < calls.size(); ++i) {
+            const WorkloadCall& call = calls[i];
+            const DryCall dry(call.test);
+            const Thunk thunk = thunk_of(*call.test.function);
+            configure_handle(session.handle(), call.run);
+            session.set_pointer_mode(call.test.device_scalars);
+            require(thunk(session.handle(), dry.call), call.origin);
+            const long earlier = launches();
+            times[i].push_back(
+                microseconds_of([&] { repeat_call(thunk, session.handle(), dry.call, calls_per_round); }) /
+                calls_per_round);
+            if (launches() == earlier) throw std::runtime_error(fmt::format("{} launches nothing", call.origin));
+            launches_each[i] = (launches() - earlier) / calls_per_round;
+        }
+    }
+
     fmt::print("{:>9} {:>9} {:>9} {:>9}  call\n", "median us", "least us", "unseen us", "launches");
     bool all_within = true;
-    for (const WorkloadCall& call : calls) {
-        const DryCall dry(call.test);
-        const Thunk thunk = thunk_of(*call.test.function);
-        configure_handle(session.handle(), call.run);
-        session.set_pointer_mode(call.test.device_scalars);
-        require(thunk(session.handle(), dry.call), call.origin);
-        const long earlier = launches();
-        std::vector<double> times(rounds);
-        for (double& time : times) {
-            time = microseconds_of([&] { repeat_call(thunk, session.handle(), dry.call, calls_per_round); }) /
-                   calls_per_round;
-        }
-        if (launches() == earlier) throw std::runtime_error(fmt::format("{} launches nothing", call.origin));
-        const long launches_each = (launches() - earlier) / (rounds * calls_per_round);
-        fmt::print("{:9.3f} {:9.3f} {:9.1f} {:9}  {}\n", median(times), std::ranges::min(times),
-                   unseen_microseconds(call, dry.call), launches_each, call.test.bench_line());
-        all_within &= median(times) < limit;
+    for (size_t i = 0; i < calls.size(); ++i) {
+        fmt::print("{:9.3f} {:9.3f} {:9.1f} {:9}  {}\n", median(times[i]), std::ranges::min(times[i]),
+                   unseen_microseconds(calls[i]), launches_each[i], calls[i].test.bench_line());
+        all_within &= median(times[i]) < limit;
     }
     return all_within;
 }
