@@ -124,7 +124,7 @@ TEST_F(ranking, quick_entry_does_not_leave_units_idle_on_a_larger_size) {
     logic =
         read_text(R"({format: 1, targets: sm_90, origin: {kind: measured, device: H100, date: 2026-12-27}, solutions: {
       a: {kernel: gemm_wgmma, types: hhs, tile_m: 64, tile_n: 160, least_n: 16, tile_k: 64, ring_kib: 208, threads: 256}},
-      sizes: [{types: hhs, layout: TN, m: 4096, n: 64, k: 512, solution: a}]})")
+      sizes: [{types: hhs, layout: NN, m: 4096, n: 64, k: 512, solution: a}]})")
             .logic;
     logic.solutions[0].resources.shared_bytes = 220000;
     machine = {132, 32, 1980, 3350, 32, 128, 232448, 65536, 2048, 700, 2.5, {{"vector_s", 128}, {"matrix_h", 2048}}};
@@ -160,7 +160,8 @@ TEST_F(ranking, quick_searches_agree_with_the_whole_list) {
       d: {kernel: gemm_dmma, types: ddd, tile_m: 64, tile_n: 64, tile_k: 16, warp_m: 32, warp_n: 32, stages: 6, threads: 256},
       e: {kernel: matvec, types: [hhs, ddd]},
       f: {kernel: matvec_dense, types: ddd, layouts: [N, T], columns: 4, blocks_per_unit: 4},
-      g: {kernel: gemm_warp, types: ddd, tile_m: 16, tile_n: 16, tile_k: 16, blocks_per_unit: 7}}})")
+      g: {kernel: gemm_warp, types: ddd, tile_m: 16, tile_n: 16, tile_k: 16, blocks_per_unit: 7},
+      h: {kernel: gemm_resident, types: [hhs, ddd], threads: 128}}})")
                 .logic;
     machine = {132,    32,    1980, 3350, 32,  128,
                232448, 65536, 2048, 700,  2.5, {{"vector_s", 128}, {"matrix_h", 2048}, {"matrix_d", 128}}};
@@ -172,7 +173,7 @@ TEST_F(ranking, quick_searches_agree_with_the_whole_list) {
         const u32 traits = Problem::a_unaligned | Problem::reads_c | (trial % 5 == 0 ? Problem::a_tapers : 0);
         Problem problem{is_gemm ? &gemm_operation() : &matvec_operation(),
                         trial % 2 == 0 ? Types{Type::f16, Type::f16, Type::f32} : Types::all(Type::f64),
-                        static_cast<int>(random() % 2),
+                        static_cast<int>(random() % (is_gemm ? 4 : 2)),
                         static_cast<u32>(random() & traits),
                         size(),
                         size(),

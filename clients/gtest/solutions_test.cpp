@@ -264,6 +264,7 @@ const TestFamily solution_tests([] {
             run_trials(solution, wave_trials(tile_of(solution)), true);
             if (solution.kernel->name == "gemm_wgmma") run_trials(solution, width_trials(solution), true);
             if (solution.kernel->name == "gemm_warp") run_trials(solution, load_width_trials(tile_of(solution)), false);
+            if (solution.kernel->name == "gemm_resident") run_trials(solution, load_width_trials({72, 56, 40}), false);
             if (session().is_gpu()) expect_same_bits_under_load(solution);
         });
     }

@@ -9,11 +9,21 @@
 namespace anyblas::clients {
 namespace {
 
+// What a plan chooses beyond its solution and split.
+std::string details_of(const Plan& plan) {
+    const WgmmaShape& shape = plan.shape;
+    std::string details;
+    if (plan.solution->kernel->name == "gemm_wgmma") details += fmt::format(" tile {}x{}", shape.height, shape.width);
+    if (shape.cluster() > 1)
+        details += fmt::format(" cluster {}x{}x{}", shape.blocks_m, shape.blocks_n, shape.blocks_k);
+    return details + (plan.repack_a || plan.repack_b ? " (repacks)" : "");
+}
+
 void print_candidate(const Candidate& candidate, bool is_chosen) {
     const Plan& plan = candidate.plan;
     fmt::print("  {} {:>8} {:>12.1f} {:>6} {:>8} {:>10}  {}{}\n", is_chosen ? '*' : ' ', candidate.index,
                plan.microseconds, plan.split, plan.blocks, plan.scratch_bytes, plan.solution->spec.symbol,
-               plan.repack_a || plan.repack_b ? " (repacks)" : "");
+               details_of(plan));
 }
 
 void print_decision(const Decision& decision, i64 repeats, i64 most_candidates) {

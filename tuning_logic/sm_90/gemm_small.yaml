@@ -24,3 +24,8 @@ solutions:
   warp_double_complex_8: {kernel: gemm_warp, types: [zzz], tile_m: 8, tile_n: 8, tile_k: 8, blocks_per_unit: 8}
   warp_double_complex_16x8: {kernel: gemm_warp, types: [zzz], tile_m: 16, tile_n: 8, tile_k: 8, prefetches: 1, blocks_per_unit: 8}
   warp_double_complex_16: {kernel: gemm_warp, types: [zzz], tile_m: 16, tile_n: 16, tile_k: 8, blocks_per_unit: 5}
+
+  # Tensor cores, a product to a block.
+  resident_64: {kernel: gemm_resident, types: [hhs, bbs, ddd], threads: 64, blocks_per_unit: 12}
+  resident_128: {kernel: gemm_resident, types: [hhs, bbs, ddd], threads: 128, blocks_per_unit: 6}
+  resident_256: {kernel: gemm_resident, types: [hhs, bbs, ddd], threads: 256, blocks_per_unit: 3}

@@ -34,15 +34,7 @@ solutions:
   gemm_vector_qii_64_64_16_4_4_256_4_1: {kernel: gemm_vector, types: qii, layouts: any, tile_m: 64, tile_n: 64, tile_k: 16, thread_m: 4, thread_n: 4, threads: 256, unroll: 4, blocks_per_unit: 1}
   gemm_vector_sss_64_8_32_2_2_128_4_1: {kernel: gemm_vector, types: sss, layouts: any, tile_m: 64, tile_n: 8, tile_k: 32, thread_m: 2, thread_n: 2, threads: 128, unroll: 4, blocks_per_unit: 1}
   gemm_vector_zzz_16_16_16_2_2_64_4_1: {kernel: gemm_vector, types: zzz, layouts: any, tile_m: 16, tile_n: 16, tile_k: 16, thread_m: 2, thread_n: 2, threads: 64, unroll: 4, blocks_per_unit: 1}
-  gemm_warp_ddd_16_16_16_128_0_7: {kernel: gemm_warp, types: ddd, layouts: any, tile_m: 16, tile_n: 16, tile_k: 16, threads: 128, prefetches: 0, blocks_per_unit: 7}
-  gemm_wgmma_hhs_128_160_96_64_192_16_384_1_0_1: {kernel: gemm_wgmma, types: hhs, layouts: any, tile_m: 128, tile_n: 160, least_n: 96, tile_k: 64, ring_kib: 192, staging_kib: 16, threads: 384, ping_pong: 1, threads_copy: 0, blocks_per_unit: 1}
-  gemm_wgmma_hhs_128_256_64_64_192_16_384_0_0_1: {kernel: gemm_wgmma, types: hhs, layouts: any, tile_m: 128, tile_n: 256, least_n: 64, tile_k: 64, ring_kib: 192, staging_kib: 16, threads: 384, ping_pong: 0, threads_copy: 0, blocks_per_unit: 1}
-  gemm_wgmma_hhs_192_192_128_64_200_8_512_0_0_1: {kernel: gemm_wgmma, types: hhs, layouts: any, tile_m: 192, tile_n: 192, least_n: 128, tile_k: 64, ring_kib: 200, staging_kib: 8, threads: 512, ping_pong: 0, threads_copy: 0, blocks_per_unit: 1}
-  gemm_wgmma_hhs_64_160_16_64_208_16_256_0_0_1: {kernel: gemm_wgmma, types: hhs, layouts: any, tile_m: 64, tile_n: 160, least_n: 16, tile_k: 64, ring_kib: 208, staging_kib: 16, threads: 256, ping_pong: 0, threads_copy: 0, blocks_per_unit: 1}
-  gemm_wgmma_hhs_64_32_16_128_96_16_256_0_0_2: {kernel: gemm_wgmma, types: hhs, layouts: any, tile_m: 64, tile_n: 32, least_n: 16, tile_k: 128, ring_kib: 96, staging_kib: 16, threads: 256, ping_pong: 0, threads_copy: 0, blocks_per_unit: 2}
-  gemm_wgmma_qii_TN_128_128_96_128_192_16_384_1_0_1: {kernel: gemm_wgmma, types: qii, layouts: TN, tile_m: 128, tile_n: 128, least_n: 96, tile_k: 128, ring_kib: 192, staging_kib: 16, threads: 384, ping_pong: 1, threads_copy: 0, blocks_per_unit: 1}
   gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_0_1: {kernel: gemm_wgmma, types: qii, layouts: TN, tile_m: 128, tile_n: 256, least_n: 64, tile_k: 128, ring_kib: 192, staging_kib: 16, threads: 384, ping_pong: 0, threads_copy: 0, blocks_per_unit: 1}
-  gemm_wgmma_qii_TN_64_64_16_128_96_16_256_0_0_2: {kernel: gemm_wgmma, types: qii, layouts: TN, tile_m: 64, tile_n: 64, least_n: 16, tile_k: 128, ring_kib: 96, staging_kib: 16, threads: 256, ping_pong: 0, threads_copy: 0, blocks_per_unit: 2}
   map_ddd_axpy_256_2_4: {kernel: map, types: ddd, layouts: axpy, threads: 256, accesses: 2, blocks_per_unit: 4}
   map_ddd_copy_256_4_4: {kernel: map, types: ddd, layouts: copy, threads: 256, accesses: 4, blocks_per_unit: 4}
   map_ddd_scale_256_4_4: {kernel: map, types: ddd, layouts: scale, threads: 256, accesses: 4, blocks_per_unit: 4}
@@ -148,39 +140,14 @@ sizes:
   - {types: zzz, layout: NT, m: 256, n: 256, k: 256, solution: gemm_dmma_zzz_64_32_32_16_16_4_384_0_1, split: 4, gflops: 15427}
   - {types: hhs, layout: NT, m: 64, n: 64, k: 64, solution: gemm_vector_hhs_64_8_32_2_2_128_4_1, gflops: 138}
   - {types: hhs, layout: NT, m: 128, n: 128, k: 128, solution: gemm_vector_hhs_64_8_32_2_2_128_4_1, gflops: 976}
-  - {types: hhs, layout: NT, m: 2048, n: 2048, k: 64, traits: [reads_c], solution: gemm_wgmma_hhs_128_160_96_64_192_16_384_1_0_1, gflops: 56181}
-  - {types: hhs, layout: NT, m: 2048, n: 2048, k: 1024, traits: [reads_c], solution: gemm_wgmma_hhs_128_256_64_64_192_16_384_0_0_1, gflops: 495126}
-  - {types: hhs, layout: NT, m: 8192, n: 8192, k: 256, traits: [reads_c], solution: gemm_wgmma_hhs_128_256_64_64_192_16_384_0_0_1, gflops: 283749}
   - {types: hhs, layout: TN, m: 64, n: 64, k: 64, solution: gemm_vector_hhs_64_8_32_2_2_128_4_1, gflops: 142}
   - {types: hhs, layout: TN, m: 96, n: 96, k: 96, traits: [a_straddles, b_straddles], solution: gemm_vector_hhs_64_8_32_2_2_128_4_1, gflops: 458}
   - {types: hhs, layout: TN, m: 128, n: 128, k: 128, solution: gemm_vector_hhs_64_8_32_2_2_128_4_1, gflops: 974}
-  - {types: hhs, layout: TN, m: 128, n: 128, k: 65536, solution: gemm_wgmma_hhs_64_160_16_64_208_16_256_0_0_1, split: 32, gflops: 127824}
-  - {types: hhs, layout: TN, m: 1024, n: 8, k: 4096, solution: gemm_wgmma_hhs_64_32_16_128_96_16_256_0_0_2, split: 5, gflops: 9435}
-  - {types: hhs, layout: TN, m: 1024, n: 16, k: 4096, solution: gemm_wgmma_hhs_64_32_16_128_96_16_256_0_0_2, split: 5, gflops: 18793}
-  - {types: hhs, layout: TN, m: 1024, n: 128, k: 4096, solution: gemm_wgmma_hhs_64_32_16_128_96_16_256_0_0_2, split: 4, gflops: 122933}
-  - {types: hhs, layout: TN, m: 1024, n: 128, k: 16384, solution: gemm_wgmma_hhs_64_160_16_64_208_16_256_0_0_1, split: 4, gflops: 223672}
-  - {types: hhs, layout: TN, m: 1024, n: 256, k: 4096, solution: gemm_wgmma_hhs_64_160_16_64_208_16_256_0_0_1, split: 2, gflops: 197013}
-  - {types: hhs, layout: TN, m: 1024, n: 512, k: 4096, solution: gemm_wgmma_hhs_128_256_64_64_192_16_384_0_0_1, split: 2, gflops: 309446}
-  - {types: hhs, layout: TN, m: 1024, n: 1024, k: 1024, solution: gemm_wgmma_hhs_128_256_64_64_192_16_384_0_0_1, gflops: 295458}
-  - {types: hhs, layout: TN, m: 2048, n: 8, k: 4096, solution: gemm_wgmma_hhs_64_32_16_128_96_16_256_0_0_2, split: 4, gflops: 14457}
-  - {types: hhs, layout: TN, m: 2048, n: 16, k: 4096, solution: gemm_wgmma_hhs_64_32_16_128_96_16_256_0_0_2, split: 4, gflops: 28848}
-  - {types: hhs, layout: TN, m: 2048, n: 64, k: 4096, solution: gemm_wgmma_hhs_64_32_16_128_96_16_256_0_0_2, split: 4, gflops: 106291}
-  - {types: hhs, layout: TN, m: 2048, n: 128, k: 16384, solution: gemm_wgmma_hhs_64_160_16_64_208_16_256_0_0_1, split: 2, gflops: 285359}
-  - {types: hhs, layout: TN, m: 2048, n: 256, k: 4096, solution: gemm_wgmma_hhs_64_160_16_64_208_16_256_0_0_1, split: 2, gflops: 311439}
-  - {types: hhs, layout: TN, m: 2048, n: 512, k: 1024, solution: gemm_wgmma_hhs_128_256_64_64_192_16_384_0_0_1, gflops: 311646}
-  - {types: hhs, layout: TN, m: 2048, n: 512, k: 4096, solution: gemm_wgmma_hhs_128_256_64_64_192_16_384_0_0_1, gflops: 483494}
-  - {types: hhs, layout: TN, m: 4096, n: 8, k: 4096, solution: gemm_wgmma_hhs_64_160_16_64_208_16_256_0_0_1, gflops: 18824}
-  - {types: hhs, layout: TN, m: 4096, n: 16, k: 4096, solution: gemm_wgmma_hhs_64_160_16_64_208_16_256_0_0_1, gflops: 37389}
-  - {types: hhs, layout: TN, m: 4096, n: 32, k: 4096, solution: gemm_wgmma_hhs_64_160_16_64_208_16_256_0_0_1, gflops: 71306}
-  - {types: hhs, layout: TN, m: 4096, n: 64, k: 4096, solution: gemm_wgmma_hhs_64_160_16_64_208_16_256_0_0_1, gflops: 140487}
-  - {types: hhs, layout: TN, m: 4096, n: 512, k: 1024, solution: gemm_wgmma_hhs_128_256_64_64_192_16_384_0_0_1, gflops: 460371}
-  - {types: hhs, layout: TN, m: 16384, n: 8, k: 1024, solution: gemm_wgmma_hhs_64_32_16_128_96_16_256_0_0_2, gflops: 19949}
   - {types: sss, layout: NN, m: 64, n: 64, k: 64, solution: gemm_vector_sss_64_8_32_2_2_128_4_1, gflops: 137}
   - {types: sss, layout: NN, m: 96, n: 96, k: 96, solution: gemm_vector_sss_64_8_32_2_2_128_4_1, gflops: 453}
   - {types: sss, layout: NT, m: 64, n: 64, k: 64, solution: gemm_vector_sss_64_8_32_2_2_128_4_1, gflops: 137}
   - {types: sss, layout: NT, m: 128, n: 128, k: 128, solution: gemm_vector_sss_64_8_32_2_2_128_4_1, gflops: 976}
   - {types: ddd, layout: NN, m: 64, n: 64, k: 64, solution: gemm_vector_ddd_16_16_16_2_2_64_4_1, gflops: 135}
-  - {types: ddd, layout: NN, m: 32, n: 32, k: 32, batch: 16384, solution: gemm_warp_ddd_16_16_16_128_0_7, gflops: 8047}
   - {types: ddd, layout: NT, m: 64, n: 64, k: 64, solution: gemm_vector_ddd_16_16_16_2_2_64_4_1, gflops: 132}
   - {types: ccc, layout: NN, m: 64, n: 64, k: 64, solution: gemm_vector_ccc_16_16_16_2_2_64_4_1, gflops: 501}
   - {types: ccc, layout: NN, m: 96, n: 96, k: 96, solution: gemm_vector_ccc_16_16_16_2_2_64_4_1, split: 3, gflops: 1490}
@@ -200,9 +167,6 @@ sizes:
   - {types: qii, layout: TN, m: 64, n: 64, k: 65536, solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_0_1, split: 64, gflops: 64782}
   - {types: qii, layout: TN, m: 128, n: 128, k: 8192, solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_0_1, split: 16, gflops: 41473}
   - {types: qii, layout: TN, m: 256, n: 256, k: 8192, solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_0_1, split: 8, gflops: 143794}
-  - {types: qii, layout: TN, m: 1024, n: 128, k: 4096, solution: gemm_wgmma_qii_TN_64_64_16_128_96_16_256_0_0_2, split: 3, gflops: 144885}
-  - {types: qii, layout: TN, m: 2048, n: 2048, k: 64, traits: [a_straddles, b_straddles], solution: gemm_wgmma_qii_TN_128_128_96_128_192_16_384_1_0_1, gflops: 63768}
-  - {types: qii, layout: TN, m: 2048, n: 2048, k: 256, solution: gemm_wgmma_qii_TN_64_64_16_128_96_16_256_0_0_2, gflops: 247478}
   - {types: sss, layout: copy, n: 32768, solution: map_sss_copy_256_4_4, split: 2}
   - {types: sss, layout: copy, n: 90112, solution: map_sss_copy_256_4_4}
   - {types: sss, layout: copy, n: 247808, solution: map_sss_copy_256_4_4}

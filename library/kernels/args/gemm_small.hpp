@@ -42,6 +42,7 @@ struct SmallGemmArgs {
     Divisor by_patches, by_patches_m;
     int entries_per_block = 1;
     u32 first_block = 0;  // of this launch
+    HeadStart head_start;
 };
 
 }  // namespace anyblas

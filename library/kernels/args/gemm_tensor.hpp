@@ -24,16 +24,21 @@ constexpr GemmLayout repacked_layout(GemmLayout given, Type input) {
 
 // What a wgmma kernel leaves to its plan.
 struct WgmmaShape {
-    static constexpr int width_step = 16, most_stages = 16;
+    static constexpr int slab_rows = 64, height_step = 8, width_step = 16, most_stages = 16;
     // A B that is not k-major comes in boxes of 64 columns. The last may be half as wide, but takes as much room.
     static constexpr int box_cols = 64;
     static constexpr int room_for(int width, bool b_k_major) { return b_k_major ? width : round_up(width, box_cols); }
 
-    int width = 0;                   // of a block's tile
+    // Whether a 16-bit tile with all of D's `rows` is better stored as one run, where D has no padding and C no part.
+    static constexpr bool packs(i64 rows, int height) { return rows < height && rows % 16 != 0; }
+
+    int height = 0, width = 0;       // of a block's tile; it is lower than the kernel's only if A is k-major
     int blocks_m = 1, blocks_n = 1;  // of a cluster, whose blocks each load a part of the operands that they share
+    int blocks_k = 1;  // above 1, the cluster also has all shares of its tiles; see nvidia/gemm_cluster_sum.hpp
     int stages = 0;
 
-    constexpr int cluster() const { return blocks_m * blocks_n; }
+    constexpr int sharers() const { return blocks_m * blocks_n; }
+    constexpr int cluster() const { return sharers() * blocks_k; }
 };
 
 // gemm_warp asks the cache for a whole matrix up to this size.
@@ -55,10 +60,13 @@ struct TensorGemmArgs {
     GemmSchedule schedule;
     WgmmaShape shape;
     bool has_a_map = false, has_b_map = false, has_c_map = false, has_d_map = false;
+    bool streams_a = false, streams_b = false;  // wgmma reads it once, and it would not stay in the cache
+    bool packs_d = false;                       // see nvidia/packed_store.hpp
     // For nvidia/gemm_dmma.hpp, the sign bits of a.im b.im, of a.re b.im, and of the finished sum's imaginary part.
     struct Signs {
         u64 im_im = 0, re_im = 0, sum_im = 0;
     } signs;
+    HeadStart head_start;  // where threads copy the operands
 };
 
 // Copies a product's operands into scratch, where every line starts on 16 bytes. Skips entries whose alpha is 0.
@@ -76,6 +84,7 @@ struct RepackArgs {
     };
     Scalar alpha;
     Operand operands[2];
+    HeadStart head_start;
 };
 
 // Cuts single-precision operands into what the tensor cores take: three bf16 pieces, or one TF32. A line of the result

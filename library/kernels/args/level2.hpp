@@ -2,6 +2,7 @@
 #pragma once
 
 #include "args/divisor.hpp"
+#include "args/head_start.hpp"
 #include "args/scaled.hpp"
 #include "args/stored_matrix.hpp"
 
@@ -79,6 +80,7 @@ struct MatvecArgs {
     int order = 0;             // where y is x, one team takes all tiles of an entry: 1 forward, -1 backward
     void* partials = nullptr;  // for each tile, the sums of each share
     u32* counters = nullptr;   // one for each tile
+    HeadStart head_start;
 };
 
 // A work item is one share of the sums of a tile of y, and goes to a team. The tile is cut into slots of a few
@@ -93,6 +95,7 @@ struct DenseMatvecArgs {
     i64 share_length = 0;      // whole steps of a team
     void* partials = nullptr;  // as in MatvecArgs
     u32* counters = nullptr;
+    HeadStart head_start;
 };
 
 struct RankUpdateArgs {

@@ -10,6 +10,7 @@ namespace anyblas::gpu {
 template <class Config>
 struct GemmSmall {
     using Args = SmallGemmArgs;
+    static constexpr bool takes_head_start = true;
     using Input = typename Config::Input;
     using Compute = typename Config::Compute;
     static constexpr int thread_m = Config::thread_m, thread_n = Config::thread_n, threads = Config::threads;

@@ -10,6 +10,7 @@ namespace anyblas::gpu {
 template <class Config>
 struct MatvecKernel {
     using Args = MatvecArgs;
+    static constexpr bool takes_head_start = true;
     using Entry = MatvecEntry<Config>;
     using T = typename Entry::T;
     static constexpr auto layout = static_cast<MatvecLayout>(Config::layout);

@@ -10,6 +10,7 @@ namespace anyblas::gpu {
 template <class Config>
 struct DenseMatvecKernel {
     using Args = DenseMatvecArgs;
+    static constexpr bool takes_head_start = true;
     using Entry = MatvecEntry<Config>;
     using Input = typename Entry::Input;
     using T = typename Entry::T;

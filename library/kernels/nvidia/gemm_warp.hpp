@@ -15,6 +15,7 @@ struct WarpTile<Config, true> : HalfWarpTile<Config> {};
 template <class Config>
 struct GemmWarp {
     using Args = GemmArgs;
+    static constexpr bool takes_head_start = true;
     using T = typename Config::Input;
     using Compute = typename Config::Compute;
     using Shared = typename WarpTile<Config>::Shared;

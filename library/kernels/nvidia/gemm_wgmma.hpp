@@ -3,7 +3,9 @@
 // other's main loop. The plan chooses a tile's width, from least_n to tile_n, so that the tiles fill whole waves.
 #pragma once
 
+#include "nvidia/gemm_cluster_sum.hpp"
 #include "nvidia/gemm_wgmma_output.hpp"
+#include "nvidia/packed_store.hpp"
 
 namespace anyblas::gpu {
 
@@ -16,6 +18,7 @@ struct GemmWgmma {
     static constexpr bool waits_itself = true;
     static constexpr int tile_m = Config::tile_m, tile_n = Config::tile_n;
     static constexpr bool ping_pong = Config::ping_pong != 0, threads_copy = Config::threads_copy != 0;
+    static constexpr bool sums_in_cluster = !ping_pong && !threads_copy, takes_head_start = threads_copy;
 
     static constexpr int consumers = Config::threads / warpgroup_size - 1;
     static constexpr int teams = ping_pong ? 1 : consumers;  // that share a tile
@@ -38,6 +41,7 @@ struct GemmWgmma {
         alignas(swizzle_bytes) u8 staging[consumers][Config::staging_kib * 1024];
         alignas(swizzle_bytes) typename Feed::Shared feed;
         PhaseBarrier turn[consumers];
+        ClusterSum<teams> cluster_sum;
         u32 flag[consumers];
     };
     static_assert(sizeof(Shared) <= 227 * 1024, "too much shared memory");
@@ -47,6 +51,8 @@ struct GemmWgmma {
         const Feed feed(args, shared.feed);
         if (ping_pong && thread_index() == Config::threads - 1)
             for (PhaseBarrier& turn : shared.turn) turn.initialise(warps);
+        if (sums_in_cluster && args.shape.blocks_k > 1 && thread_index() == 3 * wave_size + 1)
+            shared.cluster_sum.initialise(args.shape);
         feed.template open<warps * consumers, threads_copy>(warps * teams);
 
         const int warpgroup = warpgroup_index();
@@ -72,6 +78,9 @@ private:
         const int width = args.shape.width, first_slab = ping_pong ? 0 : consumer * slabs;
         const WarpTeam<warpgroup_size> team{1 + consumer, (1 + consumer) * warpgroup_size};
         Writer writer(shared.staging[consumer], team);
+        PackedStore<Output, slabs, teams, Config::staging_kib * 1024> packed(
+            shared.staging[teams > 1 ? 0 : consumer],
+            {teams > 1 ? 1 + consumers : team.barrier_id, teams > 1 ? warpgroup_size : team.first_thread});
         Position ring = feed.ring();
         u32 played = 0;
 
@@ -101,21 +110,33 @@ private:
             if (steps > 0) feed.release(ring.previous_stage());
             if (c_steps > 0) add_c(feed, ring, job, width, first_row, computed_here(team.rank()), sums);
 
+            if constexpr (sizeof(Output) == 2) {
+                if (args.packs_d)
+                    return packed.store(gemm.d.data.entry<Output>(work.entry) + work.col * gemm.m(), job.size,
+                                        job.alpha, sums);
+            }
+
             const TilePart part{static_cast<int>(rank_in_cluster()) * teams + (ping_pong ? 0 : consumer),
                                 args.shape.cluster() * teams};
             const int used = slabs * width / 2;
             if (is_gathered<tile_m * tile_n * sizeof(Compute)>(args.schedule, work)) {
+                const int rows = min(job.size.row - first_row, slabs * 64);
                 gather_shares<warpgroup_size>(
                     args.schedule, work, sums, shared.flag[consumer], team, part, used,
                     [&] {
-                        return GemmOutput<Output, Compute>(gemm, work.entry, work.row + first_row, work.col, slabs * 64,
+                        return GemmOutput<Output, Compute>(gemm, work.entry, work.row + first_row, work.col, rows,
                                                            width);
                     },
                     wgmma_place<slabs>);
-            } else if (work.shares == 1 ||
-                       sum_shares<warpgroup_size>(args.schedule, work, sums, shared.flag[consumer], team, part, used)) {
-                writer.write(args, job, first_row, sums);
+                return;
             }
+            const bool has_total =
+                work.shares == 1 ||
+                (sums_in_cluster && args.shape.blocks_k > 1
+                     ? shared.cluster_sum.add_up(args.shape, work.share, consumer, computed_here(team.rank()),
+                                                 shared.feed.stages, sums, used)
+                     : sum_shares<warpgroup_size>(args.schedule, work, sums, shared.flag[consumer], team, part, used));
+            if (has_total) writer.write(args, job, first_row, sums);
         });
         writer.finish();
     }

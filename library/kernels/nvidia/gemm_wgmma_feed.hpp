@@ -49,8 +49,9 @@ public:
         : args_(args),
           shape_(args.shape),
           shared_(shared),
-          first_empty_(computed_here(
-              lane_index() < shape_.cluster() ? shared.barriers.empty[0].address_in_block(lane_index()) : 0)) {}
+          first_empty_(computed_here(lane_index() < shape_.sharers()
+                                         ? shared.barriers.empty[0].address_in_block(first_sharer() + lane_index())
+                                         : 0)) {}
 
     // Every thread calls it first. The block has `Consumers` warps, of which `readers` read each stage.
     template <int Consumers, bool ThreadsCopy = false>
@@ -62,7 +63,7 @@ public:
         if (thread_index() == 3 * wave_size && args_.has_d_map) prefetch_map(args_.d);
         if (thread_index() == 3 * wave_size && args_.has_c_map) prefetch_map(args_.c);
         shared_.job_barriers.template initialise<4>(1, Consumers);
-        shared_.barriers.template initialise<Consumers>(ThreadsCopy ? warpgroup_size : 2, readers * shape_.cluster(),
+        shared_.barriers.template initialise<Consumers>(ThreadsCopy ? warpgroup_size : 2, readers * shape_.sharers(),
                                                         shape_.stages, 4);
         barrier();
         if (shape_.cluster() > 1) arrive_in_cluster();
@@ -78,7 +79,7 @@ public:
     }
     u32 address_of(u32 stage) const { return address_of(stage, slice_bytes()); }
 
-    // A stage is free once every warp of every block of the cluster has left it.
+    // A stage is free once every warp of every block that shares its loads has left it.
     void release(u32 stage) const {
         if (first_empty_ != 0) PhaseBarrier::arrive_at(first_empty_ + stage * sizeof(PhaseBarrier));
     }
@@ -132,6 +133,7 @@ public:
                 prefetch_c<Output, TileM, warpgroup_size>(gemm, work.entry, work.row, work.col, shape_.width,
                                                           thread_index());
         });
+        release_later_kernels();
         if (announces) announce(queue, {.steps = -1});
         finish_async_copies();
     }
@@ -141,21 +143,26 @@ private:
 
     void start() const {
         if (shape_.cluster() > 1) wait_for_cluster();
-        take_over_from_earlier_kernels();
+        wait_for_earlier_kernels();
     }
 
-    // Calls visit(work) for each of this cluster's items, with the corner of this block's own tile.
-    template <class Visit>
-    void for_each_work(Visit visit) const {
+    // Calls visit(work) for each of this cluster's items, with the corner of this block's own tile, and
+    // meanwhile(work) for the first before the stream's earlier kernels have ended.
+    template <class Visit, class Meanwhile = Idle>
+    void for_each_work(Visit visit, Meanwhile meanwhile = {}) const {
         const GemmSchedule& schedule = args_.schedule;
-        Turns turns(schedule, __nvvm_read_ptx_sreg_clusterid_x(), __nvvm_read_ptx_sreg_nclusterid_x());
+        const int sharer_bits = __builtin_ctz(shape_.sharers());
+        Turns<true> turns(schedule, block_index() >> sharer_bits, block_count() >> sharer_bits);
         ANYBLAS_NO_UNROLL
         for (; !turns.is_over(); turns.advance()) {
-            GemmWork work = locate_work<false>(args_.gemm, schedule, turns.item(), TileM * shape_.blocks_m,
+            GemmWork work = locate_work<false>(args_.gemm, schedule, turns.item(), shape_.height * shape_.blocks_m,
                                                shape_.width * shape_.blocks_n);
-            work.row += rank_m() * TileM;
+            work.row += rank_m() * shape_.height;
             work.col += rank_n() * shape_.width;
-            if (turns.is_first()) start();
+            if (turns.is_first()) {
+                meanwhile(work);
+                start();
+            }
             work = unless_alpha_is_zero<Compute>(args_.gemm, schedule, work);
             if (work.is_needed) visit(work);
         }
@@ -173,7 +180,7 @@ private:
     }
 
     TilePlace size_inside(const GemmWork& work) const {
-        return {min<int>(args_.gemm.m() - work.row, TileM), min<int>(args_.gemm.n() - work.col, shape_.width)};
+        return {min<int>(args_.gemm.m() - work.row, shape_.height), min<int>(args_.gemm.n() - work.col, shape_.width)};
     }
 
     Job job_of(const GemmWork& work, int c_steps) const {
@@ -213,23 +220,26 @@ private:
         int extent;                // rows or columns
         int own_first, own_lines;  // of each box, those that this block loads
         u16 blocks;                // that receive them; 0 for this one alone
+        bool is_streamed;
     };
 
-    // A cluster has 1, 2 or 4 blocks.
+    // 1, 2 or 4 blocks share their loads.
+    u32 first_sharer() const { return rank_in_cluster() & -shape_.sharers(); }
     u32 rank_m() const { return rank_in_cluster() & (shape_.blocks_m - 1); }
-    u32 rank_n() const { return rank_in_cluster() >> __builtin_ctz(shape_.blocks_m); }
+    u32 rank_n() const { return rank_in_cluster() >> __builtin_ctz(shape_.blocks_m) & (shape_.blocks_n - 1); }
 
     Side side_a() const {
         const bool k_major = !args_.gemm.a.is_column_major();
-        const int own_lines = (k_major ? TileM : slice_k) >> __builtin_ctz(shape_.blocks_n);
+        const int own_lines = (k_major ? shape_.height : slice_k) >> __builtin_ctz(shape_.blocks_n);
         const u32 row_of_blocks = shape_.blocks_m == 1 ? (1 << shape_.blocks_n) - 1 : 0b101 << rank_m();
         return {true,
                 k_major,
                 0,
-                TileM,
+                shape_.height,
                 static_cast<int>(rank_n() * own_lines),
                 own_lines,
-                static_cast<u16>(shape_.blocks_n > 1 ? row_of_blocks : 0)};
+                static_cast<u16>(shape_.blocks_n > 1 ? row_of_blocks << first_sharer() : 0),
+                args_.streams_a};
     }
     Side side_b() const {
         const bool k_major = args_.gemm.b.is_column_major();
@@ -242,28 +252,48 @@ private:
                 extent,
                 static_cast<int>(rank_m() * own_lines),
                 own_lines,
-                static_cast<u16>(shape_.blocks_m > 1 ? column_of_blocks : 0)};
+                static_cast<u16>(shape_.blocks_m > 1 ? column_of_blocks << first_sharer() : 0),
+                args_.streams_b};
+    }
+
+    // An operand's rows or columns for one tile. `inside` of them exist.
+    struct Strip {
+        MapEntry entry;
+        int outer, inside;
+    };
+    Strip strip_of(const Side& side, const GemmWork& work) const {
+        const Gemm& gemm = args_.gemm;
+        const int outer = side.is_a ? work.row : work.col * LinesPerCol;
+        return {side.is_a ? MapEntry::of<Input>(gemm.a.data, work.entry) : MapEntry::of<Input>(gemm.b.data, work.entry),
+                outer, max(min(static_cast<int>(side.is_a ? gemm.a.rows : gemm.b.cols) - outer, side.extent), 0)};
+    }
+
+    void prefetch(const Side& side, const GemmWork& work) const {
+        const Gemm& gemm = args_.gemm;
+        // Only memory could tell where an entry of a pointer array lies, or whether alpha is 0.
+        if (gemm.a.data.indirect || gemm.b.data.indirect || gemm.alpha.address != nullptr || !is_elected()) return;
+        const Strip strip = strip_of(side, work);
+        constexpr int slices = 2;
+        ANYBLAS_NO_UNROLL
+        for (int k = work.k_begin, end = k + min<int>(work.depth, slices * slice_k); k < end; k += slice_k)
+            for_each_box(side, strip, k, [](u32, const TensorMap& map, BoxPlace at) { prefetch_box(map, at); });
     }
 
     void feed(const Side& side) const {
         const Gemm& gemm = args_.gemm;
         auto ring = this->ring();
-        for_each_work([&](const GemmWork& work) {
+        const auto feed_tile = [&](const GemmWork& work) {
             if (work.depth == 0) return;
-            const MapEntry entry =
-                side.is_a ? MapEntry::of<Input>(gemm.a.data, work.entry) : MapEntry::of<Input>(gemm.b.data, work.entry);
-            const int outer = side.is_a ? work.row : work.col * LinesPerCol;
-            const int inside =
-                max(min(static_cast<int>(side.is_a ? gemm.a.rows : gemm.b.cols) - outer, side.extent), 0);
+            const Strip strip = strip_of(side, work);
             int unfetched_cols =
                 side.is_a && work.share == 0 && !(gemm.beta.get<Compute>(work.entry) == Compute{}) ? shape_.width : 0;
             ANYBLAS_NO_UNROLL
             for (int k = work.k_begin, end = k + work.depth; k < end; k += tile_k, ring.advance()) {
                 const u32 to = address_of(ring.stage()) + side.offset;
                 ring.wait_until_empty();
-                if (!entry.is_reachable) copy_slowly(side, to, work.entry, outer, k);
+                if (!strip.entry.is_reachable) copy_slowly(side, to, work.entry, strip.outer, k);
                 if (is_elected())
-                    entry.is_reachable ? load(side, to, entry, outer, inside, k, ring.full()) : ring.full().arrive();
+                    strip.entry.is_reachable ? load(side, strip, k, to, ring.full()) : ring.full().arrive();
                 // C comes into the cache over the last steps: any sooner, the operands would push it out again.
                 if (constexpr int cols = 32; unfetched_cols > 0 && end - k <= 2 * unfetched_cols / cols * tile_k) {
                     prefetch_c<Output, TileM, wave_size>(gemm, work.entry, work.row,
@@ -273,10 +303,13 @@ private:
                 }
             }
             if (args_.has_c_map) feed_c(side, work, ring);
-        });
+        };
+        for_each_work(feed_tile, [&](const GemmWork& first) { prefetch(side, first); });
+        // No sooner, so that what the next kernel prefetches fills the gap between the two.
+        release_later_kernels();
         // A block's barriers must outlive the other blocks' arrivals on them.
         ANYBLAS_NO_UNROLL
-        for (int left = shape_.cluster() > 1 ? shape_.stages : 0; left > 0; --left, ring.advance())
+        for (int left = shape_.sharers() > 1 ? shape_.stages : 0; left > 0; --left, ring.advance())
             ring.wait_until_empty();
     }
 
@@ -295,25 +328,32 @@ private:
         }
     }
 
-    // `inside` of the tile's rows or columns exist.
-    void load(const Side& side, u32 to, MapEntry entry, int outer, int inside, int k, PhaseBarrier& landed) const {
+    // Calls use(offset in the operand's part of a slice, map, place) for each box that this block loads.
+    template <class Use>
+    void for_each_box(const Side& side, const Strip& strip, int k, Use use) const {
         const OperandMaps& maps = side.is_a ? args_.a : args_.b;
-        const auto send = [&](u32 address, bool is_edge, int along, int line) {
-            const TensorMap& map = is_edge ? maps.edge : maps.whole;
-            const BoxPlace at{along, line + side.own_first, entry};
-            side.blocks != 0 ? load_box(address, map, at, landed, side.blocks) : load_box(address, map, at, landed);
+        const auto box = [&](int first, bool is_edge, int along, int line) {
+            use((first + side.own_first) * line_bytes, is_edge ? maps.edge : maps.whole,
+                BoxPlace{along, line + side.own_first, strip.entry});
         };
-        landed.arrive_expecting(Slices * line_bytes * (side.k_major ? inside : min((inside + 63) & -64, side.extent)));
-        to += side.own_first * line_bytes;
+        if (side.k_major) {
+            if (side.own_first < strip.inside) box(0, side.own_first + side.own_lines > strip.inside, k, strip.outer);
+            return;
+        }
+        ANYBLAS_NO_UNROLL
+        for (int first = 0; first < strip.inside; first += 64)
+            box(first, first + 64 > side.extent, strip.outer + first, k);
+    }
+
+    void load(const Side& side, const Strip& strip, int k, u32 to, PhaseBarrier& landed) const {
+        const int lines = side.k_major ? strip.inside : min((strip.inside + 63) & -64, side.extent);
+        landed.arrive_expecting(Slices * line_bytes * lines);
         ANYBLAS_UNROLL
         for (int slice = 0; slice < Slices; ++slice, k += slice_k, to += slice_bytes()) {
-            if (side.k_major) {
-                if (side.own_first < inside) send(to, side.own_first + side.own_lines > inside, k, outer);
-                continue;
-            }
-            ANYBLAS_NO_UNROLL
-            for (int first = 0; first < inside; first += 64)
-                send(to + first * line_bytes, first + 64 > side.extent, outer + first, k);
+            for_each_box(side, strip, k, [&](u32 offset, const TensorMap& map, BoxPlace at) {
+                if (side.blocks != 0) return load_box(to + offset, map, at, landed, side.blocks);
+                side.is_streamed ? stream_box(to + offset, map, at, landed) : load_box(to + offset, map, at, landed);
+            });
         }
     }
 

@@ -35,7 +35,7 @@ public:
                 return store_skewed(d.data.entry<Output>(work.entry) + row + work.col * d.col_stride, d.col_stride,
                                     size, alpha, sums);
         }
-        store_by_threads({args.gemm, work.entry, row, work.col, Slabs * 64, args.shape.width}, sums);
+        store_by_threads({args.gemm, work.entry, row, work.col, size.row, size.col}, sums);
     }
 
     // Shared memory must outlive the copies that read it.

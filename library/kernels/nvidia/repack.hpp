@@ -10,6 +10,7 @@ namespace anyblas::gpu {
 template <class Config>
 struct Repack {
     using Args = RepackArgs;
+    static constexpr bool takes_head_start = true;
     using T = typename Config::Input;
     using Compute = typename Config::Compute;
     using Words = Pack<u32, 4>;

@@ -45,6 +45,19 @@ void take_registers() {
 }
 
 inline u32 rank_in_cluster() { return __nvvm_read_ptx_sreg_cluster_ctarank(); }
+// Where this place of shared memory lies in another block of the cluster, or in this one; never 0.
+inline u32 address_in_block(const void* place, u32 rank) {
+    u32 remote;
+    asm volatile("mapa.shared::cluster.u32 %0, %1, %2;" : "=r"(remote) : "r"(shared_address(place)), "r"(rank));
+    return remote;
+}
+// Its bytes count towards the barrier at `landed`. Both addresses are in the same other block.
+inline void send_to_block(u32 to, const Pack<u32, 4>& pack, u32 landed) {
+    asm volatile(
+        "st.async.weak.shared::cluster.mbarrier::complete_tx::bytes.v4.b32 [%0], {%1, %2, %3, %4}, [%5];" ::"r"(to),
+        "r"(pack.at[0]), "r"(pack.at[1]), "r"(pack.at[2]), "r"(pack.at[3]), "r"(landed)
+        : "memory");
+}
 // The two halves of a barrier over the cluster. They order only what PhaseBarrier::publish has published.
 inline void arrive_in_cluster() { asm volatile("barrier.cluster.arrive.relaxed;" ::: "memory"); }
 inline void wait_for_cluster() { asm volatile("barrier.cluster.wait;" ::: "memory"); }
@@ -59,12 +72,7 @@ public:
     static void publish() { asm volatile("fence.mbarrier_init.release.cluster;" ::: "memory"); }
 
     void arrive() { asm volatile("mbarrier.arrive.shared::cta.b64 _, [%0];" ::"r"(address()) : "memory"); }
-    // Where this barrier lies in another block of the cluster, or in this one; never 0.
-    u32 address_in_block(u32 rank) const {
-        u32 remote;
-        asm volatile("mapa.shared::cluster.u32 %0, %1, %2;" : "=r"(remote) : "r"(address()), "r"(rank));
-        return remote;
-    }
+    u32 address_in_block(u32 rank) const { return gpu::address_in_block(&state_, rank); }
     static void arrive_at(u32 remote) {
         asm volatile("mbarrier.arrive.shared::cluster.b64 _, [%0];" ::"r"(remote) : "memory");
     }
@@ -85,6 +93,15 @@ public:
     void wait(u32 parity) {
         asm volatile(
             "{\n.reg .pred ended;\nretry:\nmbarrier.try_wait.parity.shared::cta.b64 ended, [%0], %1;\n"
+            "@!ended bra retry;\n}" ::"r"(address()),
+            "r"(parity)
+            : "memory");
+    }
+
+    // The same, and makes visible what they sent.
+    void wait_for_other_blocks(u32 parity) {
+        asm volatile(
+            "{\n.reg .pred ended;\nretry:\nmbarrier.try_wait.parity.acquire.cluster.shared::cta.b64 ended, [%0], %1;\n"
             "@!ended bra retry;\n}" ::"r"(address()),
             "r"(parity)
             : "memory");
@@ -156,6 +173,16 @@ inline void load_box(u32 to, const TensorMap& map, BoxPlace at, PhaseBarrier& la
         "h"(blocks)
         : "memory");
 }
+// Its lines are the first to leave L2. Only for a box that no other block loads: even with the policy evict_normal,
+// blocks that load the same lines were measured to take up to half as long again.
+inline void stream_box(u32 to, const TensorMap& map, BoxPlace at, PhaseBarrier& landed) {
+    asm volatile(
+        "{\n.reg .b64 policy;\ncreatepolicy.fractional.L2::evict_first.b64 policy;\n"
+        "cp.async.bulk.tensor.4d.shared::cluster.global.mbarrier::complete_tx::bytes.L2::cache_hint "
+        "[%0], [%1, {%2, %3, %4, %5}], [%6], policy;\n}" ::"r"(to),
+        "l"(&map), "r"(at.inner), "r"(at.outer), "r"(at.entry.low), "r"(at.entry.high), "r"(landed.address())
+        : "memory");
+}
 
 inline void prefetch_box(const TensorMap& map, BoxPlace at) {
     asm volatile("cp.async.bulk.prefetch.tensor.4d.L2.global [%0, {%1, %2, %3, %4}];" ::"l"(&map), "r"(at.inner),
@@ -170,6 +197,11 @@ inline void store_box(const TensorMap& map, BoxPlace at, u32 from) {
                  "r"(at.inner), "r"(at.outer), "r"(at.entry.low), "r"(at.entry.high), "r"(from)
                  : "memory");
 }
+// Both addresses and the length are multiples of 16.
+inline void store_run(void* to, u32 from, u32 bytes) {
+    asm volatile("cp.async.bulk.global.shared::cta.bulk_group [%0], [%1], %2;" ::"l"(to), "r"(from), "r"(bytes)
+                 : "memory");
+}
 inline void close_store_group() { asm volatile("cp.async.bulk.commit_group;" ::: "memory"); }
 // Until all but this thread's latest `Pending` groups have left shared memory.
 template <int Pending>
@@ -179,6 +211,15 @@ void wait_for_store_groups() {
 
 inline void store_shared_word(u32 to, u32 word) {
     asm volatile("st.shared.b32 [%0], %1;" ::"r"(to), "r"(word) : "memory");
+}
+
+// The low and the high half of a word, with no branch around them.
+inline void store_shared_halves(bool is_wanted, u32 low_to, u32 high_to, u32 word) {
+    asm volatile(
+        "{\n.reg .pred wanted;\n.reg .b16 low, high;\nsetp.ne.u32 wanted, %0, 0;\nmov.b32 {low, high}, %3;\n"
+        "@wanted st.shared.b16 [%1], low;\n@wanted st.shared.b16 [%2], high;\n}" ::"r"(u32{is_wanted}),
+        "r"(low_to), "r"(high_to), "r"(word)
+        : "memory");
 }
 
 inline u32 load_shared_word(u32 from) {
@@ -195,6 +236,15 @@ inline void store_fragments_transposed(u32 to, const u32 (&fragments)[4]) {
                  : "memory");
 }
 
+// Four 8 by 8 fragments. Lane 8 f + r says where line r of fragment f lies.
+inline Pack<u32, 4> load_fragments(u32 from) {
+    Pack<u32, 4> fragments;
+    asm volatile("ldmatrix.sync.aligned.m8n8.x4.shared.b16 {%0, %1, %2, %3}, [%4];"
+                 : "=r"(fragments.at[0]), "=r"(fragments.at[1]), "=r"(fragments.at[2]), "=r"(fragments.at[3])
+                 : "r"(from)
+                 : "memory");
+    return fragments;
+}
 inline Pack<u32, 4> load_fragments_transposed(u32 from) {
     Pack<u32, 4> fragments;
     asm volatile("ldmatrix.sync.aligned.m8n8.x4.trans.shared.b16 {%0, %1, %2, %3}, [%4];"

@@ -1,7 +1,7 @@
 // The back end for NVIDIA GPUs; primitives/gpu.hpp says what each name means.
 #pragma once
 
-#include "args/element.hpp"
+#include "args/head_start.hpp"
 #include "primitives/global_memory.hpp"
 
 namespace anyblas::gpu {
@@ -59,6 +59,21 @@ inline void pause() {}
 template <class Kernel>
 inline constexpr bool waits_itself = requires { Kernel::waits_itself; };
 
+// Only for a kernel that says `takes_head_start`: even where it is empty, the branch can cost another its registers.
+template <class Kernel>
+void take_head_start([[maybe_unused]] const typename Kernel::Args& args) {
+#if __CUDA_ARCH__ >= 900
+    if constexpr (requires { requires Kernel::takes_head_start; }) {
+        if (block_index() >= HeadStart::blocks || thread_index() != 0) return;
+        for (const auto& [start, bytes] : args.head_start.operands) {
+            if (bytes != 0)
+                asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(start + block_index() * bytes),
+                             "r"(bytes));
+        }
+    }
+#endif
+}
+
 // Hopper's 128-byte swizzle repeats every 1024 bytes.
 extern __attribute__((shared, aligned(1024))) char dynamic_shared[];  // NOLINT(bugprone-dynamic-static-initializers)
 
@@ -76,6 +91,7 @@ extern __attribute__((shared, aligned(1024))) char dynamic_shared[];  // NOLINT(
     extern "C" __attribute__((device, used)) const unsigned name##_shared_bytes = sizeof(Kernel<Config>::Shared); \
     extern "C" __attribute__((global, launch_bounds(Config::threads, Config::blocks_per_unit))) void name(        \
         const ANYBLAS_IN_PLACE Kernel<Config>::Args args) {                                                       \
+        anyblas::gpu::take_head_start<Kernel<Config>>(args);                                                      \
         if constexpr (!anyblas::gpu::waits_itself<Kernel<Config>>) anyblas::gpu::wait_for_earlier_kernels();      \
         Kernel<Config>::run(args, *reinterpret_cast<Kernel<Config>::Shared*>(anyblas::gpu::dynamic_shared));      \
     }

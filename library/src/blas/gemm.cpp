@@ -2,9 +2,11 @@
 
 #include <algorithm>
 
+#include "args/gemm_resident.hpp"
 #include "args/gemm_small.hpp"
 #include "blas/gemm_as_matvec.hpp"
 #include "blas/gemm_tensor.hpp"
+#include "blas/head_start.hpp"
 #include "blas/level2.hpp"
 #include "select/operations/gemm.hpp"
 #include "select/ranking.hpp"
@@ -90,11 +92,13 @@ Problem problem_of(const Context& context, const Gemm& product, Type compute) {
 
 // Kernels do not loop over what a grid cannot hold: the values hoisted out of such a loop cost AMD 25 registers.
 template <class Args>
-void launch_in_slices(Context& context, const Choice& choice, const Args& args, u32& first_block) {
+void launch_in_slices(Context& context, const Choice& choice, Args& args, u32& first_block) {
+    args.head_start = head_start(args.gemm);
     Choice slice = choice;
     do {
         slice.launch.blocks = std::clamp<i64>(choice.plan.blocks - first_block, 1, max_blocks);
         context.launch(slice, args);
+        args.head_start = {};
         first_block += max_blocks;
     } while (first_block < choice.plan.blocks);
 }
@@ -120,6 +124,17 @@ void run_small(Context& context, const Gemm& product, const Choice& choice) {
                        Divisor(layout.patches_m * layout.patches_n),
                        Divisor(layout.patches_m),
                        plan.entries_per_block};
+    launch_in_slices(context, choice, args, args.first_block);
+}
+
+void run_resident(Context& context, const Gemm& product, const Problem& problem, const Choice& choice) {
+    constexpr int warp_size = 32;
+    const int cols = choice.plan.tile_n, threads = static_cast<int>(choice.launch.threads);
+    const ResidentLayout layout(product.m(), cols, product.k(), static_cast<GemmLayout>(problem.layout),
+                                size_of(problem.types.input), threads / warp_size);
+    const auto lanes = [&](const ResidentLayout::Panel& panel) { return Divisor(std::clamp(panel.packs, 1, threads)); };
+    ResidentGemmArgs args{product,         layout,         cols, Divisor(ceil_div(product.n(), cols)),
+                          lanes(layout.a), lanes(layout.b)};
     launch_in_slices(context, choice, args, args.first_block);
 }
 
@@ -166,6 +181,10 @@ bool run(Context& context, const Gemm& product, const Problem& problem, const Ch
     }
     if (choice.plan.entries_per_block > 0) {
         run_small(context, product, choice);
+        return true;
+    }
+    if (choice.plan.is_resident) {
+        run_resident(context, product, problem, choice);
         return true;
     }
     GemmArgs args{product, choice.plan.schedule};

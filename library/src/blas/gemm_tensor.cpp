@@ -1,6 +1,7 @@
 #include "blas/gemm_tensor.hpp"
 
 #include "blas/gemm.hpp"
+#include "blas/head_start.hpp"
 #include "select/operations/gemm_hopper.hpp"
 
 namespace anyblas {
@@ -73,6 +74,22 @@ bool launch_staging(Context& context, const Operation& operation, Types types, i
     }
 }
 
+// How a wgmma kernel moves its operands and its result.
+void choose_paths(const Plan& plan, TensorGemmArgs& args) {
+    const Gemm& gemm = args.gemm;
+    const auto streams = [&](const Matrix& operand, u32 uses) {
+        constexpr i64 cached_bytes = 25 << 20;  // half an H100's L2, whose halves may both hold a line
+        return uses == 1 && gemm.batch == 1 && operand.rows * operand.cols * size_of(operand.data.type) > cached_bytes;
+    };
+    args.streams_a = streams(gemm.a, plan.schedule.tiles_n * plan.shape.blocks_n);
+    args.streams_b = streams(gemm.b, plan.schedule.tiles_m * plan.shape.blocks_m);
+    if (!args.has_a_map || !args.has_b_map) args.head_start = head_start(gemm);
+    args.packs_d = size_of(gemm.d.data.type) == 2 && WgmmaShape::packs(gemm.m(), plan.tile_m) && plan.split == 1 &&
+                   plan.shape.blocks_m == 1 && gemm.d.col_stride == gemm.m() && gemm.beta.is_known(0);
+    // From a lowered tile, a box of D would reach into the one below.
+    args.has_d_map &= !args.packs_d && plan.tile_m % WgmmaShape::slab_rows == 0;
+}
+
 // B has `lines_per_col` lines for each column of D.
 void describe_and_launch(Context& context, const Choice& choice, TensorGemmArgs& args, int lines_per_col = 1) {
     if (context.is_dry()) return;
@@ -100,6 +117,7 @@ void describe_and_launch(Context& context, const Choice& choice, TensorGemmArgs&
         describe_operand(args.mirrored_a, gemm.b, gemm.b.is_column_major(), gemm.b.cols, plan.tile_m, 1);
         describe_operand(args.mirrored_b, gemm.a, !gemm.a.is_column_major(), gemm.a.rows, plan.tile_n, 1);
     }
+    if (is_wgmma) choose_paths(plan, args);
     args.has_d_map &= gemm.batch == 1 || gemm.d.data.indirect || gemm.d.data.stride != 0;
     if (args.has_d_map)
         args.d = describe(context, gemm.d, gemm.batch, is_wgmma ? TensorGemmArgs::d_box_cols : plan.tile_n);
@@ -123,6 +141,7 @@ bool repack_operands(Context& context, const Plan& plan, const Problem& problem,
     RepackArgs repack{gemm.alpha};
     if (plan.repack_a) repack.operands[0] = relocate(gemm.a, !is_a_k_major(layout), gemm.batch, memory);
     if (plan.repack_b) repack.operands[1] = relocate(gemm.b, is_b_k_major(layout), gemm.batch, memory);
+    repack.head_start = head_start(repack);
     args.schedule.partials = memory;
     const Types types = size_of(input) > 2  ? Types::all(input)
                         : input == Type::i8 ? Types{input, input, Type::i32}

@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "blas/head_start.hpp"
 #include "blas/level1.hpp"
 #include "select/operations/level2.hpp"
 
@@ -64,6 +65,7 @@ void launch_matvec(Context& context, const Choice& choice, const Matvec& product
         args.product.a.is_streamed = outgrows_cache(product.a, product.batch);
         args.partials = partials;
         args.counters = counters;
+        args.head_start = head_start(product);
         context.launch(choice, args);
     };
     const Plan& plan = choice.plan;

@@ -47,7 +47,8 @@ struct Launch {
     u32 blocks = 1;  // at most max_blocks; on the host, the threads to use
     u32 threads = 1;
     u32 cluster = 1;
-    // On sm_90, up to most_padded_bytes: a block takes at least this much shared memory, so that fewer fit in a unit.
+    // On sm_90, up to most_padded_bytes: a block takes at least this much shared memory, so that fewer fit in a unit
+    // or because the problem decides what it needs.
     u32 padded_bytes = 0;
     static constexpr int most_padded_bytes = 116 * 1024;
 };

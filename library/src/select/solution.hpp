@@ -78,6 +78,7 @@ struct Plan {
     WgmmaShape shape;
     int tile_m = 1, tile_n = 1, tile_k = 1;  // of a work item
     int entries_per_block = 0;               // set by gemm_small alone, which takes SmallGemmArgs
+    bool is_resident = false;                // takes ResidentGemmArgs
     bool repack_a = false, repack_b = false, stages_d = false;
     int padded_bytes = 0;    // see Launch
     int pieces = 0;          // that single-precision operands are cut into; see SplitArgs

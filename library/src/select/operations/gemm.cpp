@@ -3,6 +3,7 @@
 #include "select/operations/gemm_amd.hpp"
 #include "select/operations/gemm_hopper.hpp"
 #include "select/operations/gemm_host.hpp"
+#include "select/operations/gemm_resident.hpp"
 #include "select/operations/gemm_small.hpp"
 #include "select/operations/gemm_tiled.hpp"
 #include "select/operations/gemm_warp.hpp"
@@ -32,8 +33,8 @@ Operation make_gemm_operation() {
                                            {"threads", 32, 1024},
                                            {"unroll", 1, 64, 4}},
                             .plan = plan_vector});
-    for (const auto more :
-         {small_gemm_kernels, amd_gemm_kernels, hopper_gemm_kernels, warp_gemm_kernels, host_gemm_kernels}) {
+    for (const auto more : {small_gemm_kernels, amd_gemm_kernels, hopper_gemm_kernels, warp_gemm_kernels,
+                            resident_gemm_kernels, host_gemm_kernels}) {
         for (const KernelTemplate& kernel : more()) gemm.kernels.push_back(kernel);
     }
     return gemm;

@@ -119,6 +119,47 @@ void plan_dmma(const Problem& problem, const Solution& solution, const Machine& 
     plan(problem, {.host_microseconds = host_microseconds(machine, 0)});
 }
 
+// The items that run at once. Large clusters were measured not to fit two to a unit.
+i64 room_for_clusters(const Tiling& tiling) {
+    return tiling.shape.cluster() * tiling.shape.blocks_k > 4 ? tiling.units : tiling.slots();
+}
+
+// Where each row of A is loaded once, memory is the limit. Lower tiles then fill the last wave, so that all units load.
+int height_to_fill_waves(const Problem& problem, const Tiling& tiling) {
+    const TileShape& shape = tiling.shape;
+    if (problem.batch > 1 || tiling.tiles_n > 1 || !is_a_k_major(static_cast<GemmLayout>(problem.layout)))
+        return shape.tile_m;
+    const i64 wave = room_for_clusters(tiling) / shape.blocks_k, tiles = round_up(tiling.tiles, wave) * shape.blocks_m;
+    const i64 least = max(shape.tile_m - WgmmaShape::slab_rows, 16) + 1;
+    return round_up(max(ceil_div(problem.m, tiles), least), WgmmaShape::height_step * shape.blocks_n);
+}
+
+// Offers one width and one way to share loads. Where the tiles leave units idle, the shares of a tile may form a
+// cluster and add up in each other's ring of stages.
+void plan_clusters(const Problem& problem, const Machine& machine, PipelinedKernel kernel, int ring_bytes,
+                   const Preparation& preparation, Plans& plans) {
+    const auto offer = [&](const Tiling& tiling) {
+        plan_pipelined_gemm(problem, machine, kernel, preparation, plans);
+        PipelinedKernel lowered = kernel;
+        lowered.height = height_to_fill_waves(problem, tiling);
+        if (lowered.height < kernel.tile_m) plan_pipelined_gemm(problem, machine, lowered, preparation, plans);
+    };
+    const Tiling whole(problem, machine, kernel, kernel.occupancy);
+    offer(whole);
+    if (preparation.in_halves) return;
+    constexpr i64 largest_cluster = 8;
+    const i64 most_shares =
+        std::min({largest_cluster / kernel.cluster(), whole.slots() / whole.tiles, whole.steps / 2});
+    for (int shares = 2; shares <= most_shares; ++shares) {
+        kernel.blocks_k = shares;
+        const Tiling tiling(problem, machine, kernel, kernel.occupancy);
+        const bool has_empty_share = ceil_div(tiling.steps, ceil_div(tiling.steps, shares)) < shares;
+        if (kernel.received_bytes() <= ring_bytes && !has_empty_share &&
+            tiling.tiles * shares <= room_for_clusters(tiling))
+            offer(tiling);
+    }
+}
+
 void plan_wgmma(const Problem& problem, const Solution& solution, const Machine& machine, Plans& plans) {
     const Type input = problem.types.input;
     const bool is_tf32 = input == Type::f32;
@@ -139,6 +180,8 @@ void plan_wgmma(const Problem& problem, const Solution& solution, const Machine&
     const int widest = kernel.tile_n, step = is_b_k_major(used) ? WgmmaShape::width_step : WgmmaShape::box_cols / 2;
     const int narrowest = round_up(solution.parameter("least_n"), step),
               ring_bytes = solution.parameter("ring_kib") * 1024;
+    kernel.can_pack = size_of(problem.types.output) == 2;
+    kernel.teams = kernel.hides_epilogue ? 1 : solution.parameter("threads") / producer_threads - 1;
     for (const auto& [blocks_m, blocks_n] : {std::pair{1, 1}, {2, 1}, {1, 2}, {2, 2}, {1, 4}, {4, 1}}) {
         if (threads_copy && blocks_m * blocks_n > 1) break;
         if (problem.m <= kernel.tile_m * blocks_m / 2 && blocks_m > 1) continue;
@@ -155,7 +198,11 @@ void plan_wgmma(const Problem& problem, const Solution& solution, const Machine&
             kernel.blocks_m = blocks_m;
             kernel.blocks_n = blocks_n;
             kernel.shared_bytes_per_k = kernel.tile_m / 64.0 * (64 + width) * size_of(input);
-            plan_pipelined_gemm(seen, machine, kernel, *preparation, plans);
+            if (kernel.hides_epilogue || threads_copy) {
+                plan_pipelined_gemm(seen, machine, kernel, *preparation, plans);
+            } else {
+                plan_clusters(seen, machine, kernel, ring_bytes, *preparation, plans);
+            }
         }
     }
 }

@@ -1,39 +1,9 @@
 #include "select/operations/gemm_pipelined.hpp"
 
 #include <algorithm>
+#include <bit>
 
 namespace anyblas {
-
-// clang-format off
-const PipelineCosts wgmma_costs{
-    .math = 0.841, .shared = 1, .contention = 0.271, .request = 0.514, .crowding = 0.443, .paired_request = 1.23,
-    .low_tile_request = 0.226, .straddling_along_k = 0.571, .straddling_across_k = 0.519, .line = 0.73,
-    .copied_operand = 15.1, .copied_line = 1.94, .stage_line = 9.43, .narrow_copy = 1.41, .k_major_copy = 0.276,
-    .second_copy = 0.855, .copying_share = 0.878, .latency = 1890, .least_step = 319, .lone_warp = 1.28, .widening = 0,
-    .skipped_padding = 0, .epilogue = 917, .epilogue_with_c = 932, .stored_byte = 0.0309, .c_byte = 0.073,
-    .unaligned_byte = 0.0175, .torn_byte = 0.0177, .unaligned_tile = 1030, .unaligned_col = 4.55, .tall_tile = 1.9,
-    .held_sum = 0, .unhidden = 0.35, .least_per_row = 6.96, .least_per_col = 0, .loaded_c_byte = 0.0732,
-    .last_epilogue = 0.37, .saving = 647, .saved_byte = 0.016, .tree_level = 1030, .tree_byte = 0.0225, .gather = 2970,
-    .gather_byte = 0.0691, .per_share = 18.4, .later_round = 1.37, .crowded_partial_byte = 0.116, .start = 3210,
-    .lone_start = 1250, .first_line = 0, .crowded_wave = 0.148, .memory_share = 0.864, .idle_memory = 0.083,
-    .written = 1.12, .reread = 0.187, .short_run = 0, .straddling_run = 0.0261, .spilled = 5.91, .seam = 98.7,
-    .math_power = 0, .request_power = 1.35, .step_power = 183};
-const PipelineCosts dmma_costs{
-    .math = 0.919, .shared = 0, .contention = 2.06, .request = 0.402, .crowding = 0, .paired_request = 0,
-    .low_tile_request = 0, .straddling_along_k = 0.384, .straddling_across_k = 0.253, .line = 0.435,
-    .copied_operand = 652, .copied_line = 5.7, .stage_line = 4.12, .narrow_copy = 1.19, .k_major_copy = 1.25,
-    .second_copy = 0.632, .copying_share = 0.0315, .latency = 1600, .least_step = 348, .lone_warp = 1.53,
-    .widening = 0.0731, .skipped_padding = 0.364, .epilogue = 866, .epilogue_with_c = 426, .stored_byte = 0.000846,
-    .c_byte = 0.0287, .unaligned_byte = 0.0663, .torn_byte = 0.00446, .unaligned_tile = 0, .unaligned_col = 0,
-    .tall_tile = 1, .held_sum = 0.182, .unhidden = 0.948, .least_per_row = 11.2, .least_per_col = 17.6,
-    .loaded_c_byte = 0.0441, .last_epilogue = 0, .saving = 6.92, .saved_byte = 0.0697, .tree_level = 1380,
-    .tree_byte = 0.00888, .gather = 2720, .gather_byte = 0.0296, .per_share = 28.2, .later_round = 1.09,
-    .crowded_partial_byte = 0.0285, .start = 3780, .lone_start = 521, .first_line = 3.8, .crowded_wave = 1.34,
-    .memory_share = 0.822, .idle_memory = 0, .written = 1.04, .reread = 0.078, .short_run = 0.00495,
-    .straddling_run = 0.041, .spilled = 11.9, .seam = 10.6, .math_power = 0.554, .request_power = 1.1,
-    .step_power = 165};
-// clang-format on
-
 namespace {
 
 constexpr double line_bytes = 128;
@@ -52,7 +22,7 @@ public:
           machine_(machine),
           kernel_(kernel),
           costs_(*kernel.costs),
-          rows_(std::min<i64>(problem_.m, kernel.tile_m)),
+          rows_(std::min<i64>(problem_.m, kernel.height)),
           cols_(std::min<i64>(problem_.n, kernel.tile_n)) {
         const auto layout = static_cast<GemmLayout>(problem_.layout);
         add_operand(problem_.m, rows_, is_a_k_major(layout), Problem::a_unaligned, Problem::a_straddles,
@@ -67,19 +37,31 @@ public:
         shared_ = kernel.shared_bytes_per_k * kernel.tile_k / machine.shared_bytes_per_cycle * costs_.shared;
 
         const double reads_c = problem_.has(Problem::reads_c), output_bytes = size_of(problem_.types.output);
+        const bool packs =
+            kernel.can_pack && reads_c == 0 && kernel.blocks_k == 1 && WgmmaShape::packs(problem_.m, kernel.height);
         // Tiles above each other then share sectors, which L2 may have to read before it can write them.
-        const double is_torn = problem_.m * size_of(problem_.types.output) % sector_bytes != 0;
+        const double is_torn = !packs && problem_.m * size_of(problem_.types.output) % sector_bytes != 0;
         const double per_byte = costs_.stored_byte + is_torn * costs_.torn_byte + reads_c * costs_.c_byte +
                                 problem_.has(Problem::d_unaligned) * costs_.unaligned_byte;
         draining_ = rows_ * cols_ * output_bytes * per_byte + costs_.held_sum * kernel.tile_m * kernel.tile_n * parts;
-        draining_ += problem_.has(Problem::d_unaligned) * (costs_.unaligned_tile + costs_.unaligned_col * cols_);
+        const double by_threads =
+            problem_.has(Problem::d_unaligned) ? 1 : (kernel.height < kernel.tile_m) * costs_.lowered_tile;
+        draining_ += by_threads * (costs_.unaligned_tile + costs_.unaligned_col * cols_);
         if (kernel.tile_m > 192) draining_ *= costs_.tall_tile;
+        if (packs)
+            draining_ = costs_.packed_tile +
+                        cols_ * (costs_.packed_sum * kernel.tile_m + costs_.packed_byte * rows_ * output_bytes);
         loading_c_ = reads_c * rows_ * cols_ * output_bytes * costs_.loaded_c_byte;
         epilogue_ = costs_.epilogue + reads_c * costs_.epilogue_with_c + draining_;
         const double results =
             double{1} * problem_.batch * problem_.m * problem_.n / (problem_.has(Problem::triangular) ? 2 : 1);
-        constexpr double within_cluster = 0.25;  // whose blocks write both halves at about the same time
-        const double seams = is_torn * (tiling.tiles_m * (1 + within_cluster * (kernel.blocks_m - 1)) - 1) / problem_.m;
+        const double outer_seams = tiling.tiles_m * (1 + costs_.cluster_seam * (kernel.blocks_m - 1)) - 1;
+        const double inner_seams =
+            problem_.has(Problem::d_unaligned) * ceil_div(problem_.m * kernel.teams, kernel.tile_m) * costs_.inner_seam;
+        constexpr double drifted_waves = 80;
+        const double drift = std::min(tiling.tiles / (drifted_waves * tiling.slots()), 1.0);
+        const double seams =
+            is_torn * (outer_seams * (1 + costs_.drifted_seam * drift * drift) + inner_seams) / problem_.m;
         memory_bytes_ += results * (output_bytes * (costs_.written + reads_c) + seams * costs_.seam);
 
         const double blocks = double{1} * tiling.tiles * kernel.cluster(), used = results / (blocks * rows_ * cols_);
@@ -100,6 +82,7 @@ public:
     }
 
     Estimate estimate(i64 split) const {
+        if (kernel_.blocks_k > 1) return {{}, in_clusters()};
         const double shares = tiling_.split_items(split), partial_bytes = tiling_.partial_bytes(kernel_.tile_n);
         const double loads = loads_with(tiling_.whole_tiles(split) + shares);
         const double saving = costs_.saving + partial_bytes * costs_.saved_byte;
@@ -126,6 +109,7 @@ public:
             if (best.summing.gathers) best.cycles = gathered;
             const double later_rounds = long_steps > 0 ? 0 : std::ceil(shares / tiling_.slots()) - 1;
             best.cycles *= 1 + costs_.later_round * later_rounds;
+            if (long_steps > 0) best.cycles += costs_.finisher_turn * (tiling_.short_shares_per_finisher() - 1);
             best.cycles += costs_.crowded_partial_byte * all_partial_bytes / machine_.compute_units;
         }
         best.cycles += overall(busy, spilled, long_steps > 0 ? 0 : idle_share(tiling_.whole_tiles(split) + shares));
@@ -133,6 +117,16 @@ public:
     }
 
 private:
+    double in_clusters() const {
+        const i64 split = kernel_.blocks_k, shares = tiling_.split_items(split);
+        const double loads = loads_with(shares);
+        const double busy =
+            tiling_.cycles(split, [&](i64 resident, i64 steps, bool) { return item(resident, steps, loads, 0, 0); });
+        return overall(busy, 0, idle_share(shares)) + costs_.cluster_sum +
+               problem_.has(Problem::reads_c) * costs_.cluster_with_c + costs_.cluster_byte * kernel_.received_bytes() +
+               costs_.cluster_draining * draining_;
+    }
+
     // Units come in pairs, and requests were measured to slow down as soon as both of a pair load.
     static bool is_paired(double active) { return active > 0.505; }
     // Of the units' time, in a launch of this many items; 0 where the others load fast enough without them.
@@ -149,10 +143,10 @@ private:
         const double traffic = (memory_bytes_ + costs_.spilled * spilled_bytes) * (1 + costs_.idle_memory * idle) /
                                (machine_.memory_gbs * 1e3 * costs_.memory_share) * machine_.clock_mhz;
         const double last = tiling_.occupancy > 1 || kernel_.hides_epilogue ? costs_.last_epilogue * epilogue_ : 0;
-        // Clusters of four must win clearly: how many of them fit differs from card to card.
-        const double doubt = kernel_.cluster() > 2 ? 1.01 : 1;
-        const double start = costs_.start + (tiling_.occupancy == 1) * costs_.lone_start;
-        return start + costs_.first_line * lines_ + doubt * soft_max(busy, traffic, powering_) + last;
+        const double wide = kernel_.cluster() * kernel_.blocks_k > 2 ? costs_.wide_cluster : 1;
+        const double start = costs_.start + (tiling_.occupancy == 1) * costs_.lone_start +
+                             std::bit_width(kernel_.cluster() * kernel_.blocks_k - 1U) * costs_.cluster_start;
+        return start + costs_.first_line * lines_ + wide * soft_max(busy, traffic, powering_) + last;
     }
 
     // `extent` of the operand's `whole` rows or columns are in a tile. `sharers` load it together; `uses` tiles need
@@ -161,17 +155,25 @@ private:
         const double steps = tiling_.steps, k = problem_.k, bytes = kernel_.element_bytes;
         const double lines =
             (k_major ? extent * std::ceil(k * bytes / line_bytes) : k * std::ceil(extent * bytes / line_bytes)) / steps;
-        const double straddling_requests = 1 + (k_major ? costs_.straddling_along_k : costs_.straddling_across_k);
+        const bool is_torn =
+            problem_.has(straddles) && static_cast<i64>((k_major ? k : whole) * bytes) % sector_bytes != 0;
+        const double straddling_requests =
+            1 + (k_major ? costs_.straddling_along_k : costs_.straddling_across_k) + is_torn * costs_.torn_request;
         lines_ += lines;
         if (problem_.has(unaligned)) {
             const int side = unaligned == Problem::a_unaligned ? kernel_.tile_m : kernel_.tile_n;
             copying_ +=
                 copying(lines, side * kernel_.tile_k * bytes / line_bytes, k_major, (k_major ? k : whole) * bytes);
         }
-        requests_ += lines / sharers * (problem_.has(unaligned | straddles) ? straddling_requests : 1);
+        const double is_ragged = problem_.k % kernel_.tile_k != 0;
+        const bool has_neighbours = unaligned == Problem::b_unaligned && uses > 1;
+        requests_ += lines / sharers * (has_neighbours ? costs_.neighbours_request : 1) *
+                     ((problem_.has(unaligned | straddles) ? straddling_requests : 1) +
+                      is_ragged * costs_.ragged_request / steps);
         const double run_bytes = k_major ? 2 * line_bytes : extent * bytes;
         const double waste =
-            (costs_.short_run + problem_.has(straddles) * costs_.straddling_run) * line_bytes / run_bytes;
+            (costs_.short_run + problem_.has(straddles) * costs_.straddling_run + is_torn * costs_.torn_run) *
+            line_bytes / run_bytes;
         memory_bytes_ += problem_.batch * whole * k * bytes * (1 + waste + costs_.reread * (1 - 1.0 / uses));
     }
 
@@ -187,7 +189,8 @@ private:
     // Of one step, in a launch of this many items.
     double loads_with(double items) const {
         const double active = active_share(items);
-        const double request = costs_.request + costs_.crowding * active + is_paired(active) * costs_.paired_request +
+        const double paired = costs_.paired_request * (kernel_.cluster() > 1 ? costs_.paired_multicast : 1);
+        const double request = costs_.request + costs_.crowding * active + is_paired(active) * paired +
                                (kernel_.tile_m <= 64) * costs_.low_tile_request;
         return soft_max(request * requests_, costs_.line * lines_) + costs_.copying_share * copying_;
     }
@@ -203,12 +206,16 @@ private:
     // One item, while `resident` blocks share the unit. `draining` is the part of its ending that moves data.
     double item(i64 resident, i64 steps, double loads, double ending, double draining) const {
         const double busy = busy_in_step(loads), loop = steps * step(resident, busy);
-        if (resident == 1 && !kernel_.hides_epilogue) return loop + ending;
+        if (resident == 1 && !kernel_.hides_epilogue) {
+            const double ahead = tiling_.tiles > tiling_.slots() ? std::min<i64>(steps, kernel_.stages) : 0;
+            return loop + std::max(ending - costs_.preloaded * ahead * (busy - math_), 0.0);
+        }
         const double least_tile = (costs_.least_per_row * kernel_.tile_m + costs_.least_per_col * kernel_.tile_n) *
                                       (is_complex(problem_.types.compute) ? 2 : 1) +
                                   loading_c_;
-        return soft_max(loop + costs_.unhidden * resident * draining,
-                        ending + (kernel_.hides_epilogue ? 0 : steps * busy), resident * (steps * loads + least_tile));
+        return soft_max(loop + kernel_.hides_epilogue * costs_.turn + costs_.unhidden * resident * draining,
+                        ending + (kernel_.hides_epilogue ? 0 : steps * busy),
+                        resident * (steps * loads + least_tile + costs_.unhidden_load * draining));
     }
 
     double gathering(i64 split, double partial_bytes) const {
@@ -246,7 +253,7 @@ void plan_pipelined_gemm(const Problem& problem, const Machine& machine, const P
         const auto [summing, cycles] = model.estimate(split);
         if (!plans.wants(split, in_all(cycles))) return;
         Plan plan = tiling.plan(split, summing, in_all(cycles));
-        plan.shape = {kernel.tile_n, kernel.blocks_m, kernel.blocks_n, kernel.stages};
+        plan.shape = {kernel.height, kernel.tile_n, kernel.blocks_m, kernel.blocks_n, kernel.blocks_k, kernel.stages};
         plan.stages_d = kernel.stages_d;
         plan.repack_a = preparation.repack_a;
         plan.repack_b = preparation.repack_b;
@@ -255,14 +262,15 @@ void plan_pipelined_gemm(const Problem& problem, const Machine& machine, const P
         if (!preparation.in_halves) plan.scratch_bytes += preparation.scratch_bytes;
         // Blocks that start while the kernel before still runs crowd into whichever units have room first.
         constexpr double least_crowded_microseconds = 6;
-        const i64 resident = ceil_div(plan.blocks, machine.compute_units);
+        const i64 resident = ceil_div(plan.blocks, tiling.units * kernel.cluster());
         if (resident < kernel.occupancy && cycles / machine.clock_mhz > least_crowded_microseconds)
             plan.padded_bytes = static_cast<int>(machine.shared_bytes_per_unit / (resident + 1)) + 1024;
         plans.add(plan);
     };
 
     const double least = model.least_cycles();
-    if (plans.wants(1, in_all(least))) offer(1);
+    if (plans.wants(kernel.blocks_k, in_all(least))) offer(kernel.blocks_k);
+    if (kernel.blocks_k > 1 || kernel.height < kernel.tile_m) return;
     const double least_if_split = in_all(least + model.least_summing());
     if (preparation.in_halves || !plans.wants(least_if_split)) return;
     for (const i64 split : tiling.splits()) {

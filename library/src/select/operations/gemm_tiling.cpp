@@ -8,10 +8,13 @@ namespace {
 // Keeps the counters of all teams within counter_count.
 constexpr i64 most_split_items = 4096;
 
-// A cluster lies within one group of units, so those of four leave some over: an H100 runs 30 on its 132.
+// A cluster lies within one group of units, so large ones leave some over. An H100's 132 run as many as would seven
+// groups of 16 and one of 8.
 i64 cluster_count(const Machine& machine, int cluster) {
-    constexpr double usable_by_fours = 0.915;
-    return std::max<i64>(1, static_cast<i64>(machine.compute_units * (cluster > 2 ? usable_by_fours : 1)) / cluster);
+    constexpr double grouped_share = 0.915;
+    constexpr i64 group = 16;
+    const auto units = static_cast<i64>(machine.compute_units * (cluster > 2 ? grouped_share : 1));
+    return std::max<i64>(1, units / group * (group / cluster) + units % group / cluster);
 }
 
 bool fits_one_schedule(i64 tiles) { return tiles + most_split_items <= GemmSchedule::most_items; }
@@ -22,9 +25,9 @@ Tiling::Tiling(const Problem& problem, const Machine& machine, const TileShape& 
     : problem(problem),
       shape(shape),
       occupancy(occupancy),
-      units(cluster_count(machine, shape.cluster())),
+      units(cluster_count(machine, shape.cluster() * shape.blocks_k) * shape.blocks_k),
       steps(ceil_div(problem.k, shape.tile_k)) {
-    const int tile_m = shape.tile_m * shape.blocks_m, tile_n = shape.tile_n * shape.blocks_n;
+    const int tile_m = shape.height * shape.blocks_m, tile_n = shape.tile_n * shape.blocks_n;
     if (problem.has(Problem::triangular)) {
         const int side = GemmSchedule::square_side(tile_m, tile_n);
         squares = ceil_div(problem.m, side);
@@ -46,6 +49,7 @@ bool Tiling::splits_beside_whole_tiles(i64 split) const {
 
 i64 Tiling::whole_tiles(i64 split) const {
     if (split == 1) return tiles;
+    if (shape.blocks_k > 1) return 0;
     const i64 wave = splits_beside_whole_tiles(split) ? units : slots();
     return tiles / wave * wave;
 }
@@ -89,14 +93,15 @@ bool Tiling::can_gather(i64 split) const {
 
 Plan Tiling::plan(i64 split, Summing summing, double microseconds) const {
     const i64 items = whole_tiles(split) + split_items(split);
-    Plan plan{.split = static_cast<int>(split),
-              .blocks = (shape.persistent ? std::min(items, slots()) : items) * shape.cluster(),
-              .scratch_bytes = split_items(split) * shape.cluster() * partial_bytes(shape.tile_n),
-              .microseconds = microseconds,
-              .tile_m = shape.tile_m,
-              .tile_n = shape.tile_n,
-              .tile_k = shape.tile_k,
-              .in_halves = !fits_one_schedule(tiles)};
+    Plan plan{
+        .split = static_cast<int>(split),
+        .blocks = (shape.persistent ? std::min(items, slots()) : items) * shape.cluster(),
+        .scratch_bytes = shape.blocks_k > 1 ? 0 : split_items(split) * shape.cluster() * partial_bytes(shape.tile_n),
+        .microseconds = microseconds,
+        .tile_m = shape.height,
+        .tile_n = shape.tile_n,
+        .tile_k = shape.tile_k,
+        .in_halves = !fits_one_schedule(tiles)};
     if (plan.in_halves) return plan;
 
     // Tiles of a triangular operand must come roughly in the order of their length.

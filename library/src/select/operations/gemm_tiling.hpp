@@ -18,15 +18,18 @@ double soft_max(Limits... limits) {
 inline constexpr double sustained_share = 0.74;
 
 struct TileShape {
-    TileShape(int tile_m, int tile_n, int tile_k) : tile_m(tile_m), tile_n(tile_n), tile_k(tile_k), widest_n(tile_n) {}
+    TileShape(int tile_m, int tile_n, int tile_k)
+        : tile_m(tile_m), tile_n(tile_n), tile_k(tile_k), height(tile_m), widest_n(tile_n) {}
     explicit TileShape(const Solution& solution)
         : TileShape(solution.parameter("tile_m"), solution.parameter("tile_n"), solution.parameter("tile_k")) {}
 
     int tile_m, tile_n, tile_k;      // of one block
+    int height;                      // the rows of tile_m that are used
     int widest_n;                    // the largest tile_n that the kernel's code allows
     int blocks_m = 1, blocks_n = 1;  // of a cluster, which works as one and shares its loads
-    bool persistent = false;         // one wave of blocks loops over the work
-    bool splits_unevenly = false;    // see GemmSchedule::finishers
+    int blocks_k = 1;  // above 1, the one split: all shares of a tile are launched as a cluster, and add up in it
+    bool persistent = false;       // one wave of blocks loops over the work
+    bool splits_unevenly = false;  // see GemmSchedule::finishers
 
     int cluster() const { return blocks_m * blocks_n; }
 };

@@ -23,10 +23,10 @@ const WarpCosts warp_costs{
     .item_trips = 0.0288, .c_trips = 3.11, .fetched = 0.616, .own_instruction = 1.96, .memory_share = 0.857,
     .written = 0.815, .sliver = 0.11, .evicted = 0.233};
 const WarpCosts half_warp_costs{
-    .start = 3780, .item = 439, .prefetch = 52.2, .load = 11.3, .store = 13.4, .read_c = 1.1, .math = 11.2,
-    .conversion = 0, .fragment = 5.06, .k_major_fragment = 6.69, .reloaded = 0.0308, .step_trips = 0.207,
-    .item_trips = 0.612, .c_trips = 0.784, .fetched = 0.488, .own_instruction = 4.29, .memory_share = 0.838,
-    .written = 1.33, .sliver = 0.0432, .evicted = 0.2};
+    .start = 3880, .item = 424, .prefetch = 80.9, .load = 11.3, .store = 9.79, .read_c = 0.969, .math = 14.2,
+    .conversion = 0, .fragment = 6.73, .k_major_fragment = 6.96, .reloaded = 0.0416, .step_trips = 0.249,
+    .item_trips = 0.329, .c_trips = 0.74, .fetched = 0.245, .own_instruction = 4.69, .memory_share = 1, .written = 1.49,
+    .sliver = 0.0368, .evicted = 0.201};
 // clang-format on
 
 // Elements that a lane moves at a time, of a run of `most` in lines of that length. Only 16-bit types move more than 1.

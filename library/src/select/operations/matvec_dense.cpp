@@ -16,13 +16,14 @@ struct DenseCosts {
     double item, step, unaligned_step, result, added_part;           // instructions of one thread
     double line;                                                     // cycles for each cache line that a load touches
     double step_trips, item_trips, merge_trips, merged_round, tail;  // to memory
-    double uneven;  // the share of their time that shows when some units get a block more than the rest
+    double uneven;      // the share of their time that shows when some units get a block more than the rest
+    double straggling;  // the share of a block's time that shows when a few are left over from whole waves
 };
 // clang-format off
 const DenseCosts dense_costs{
-    .start = 0.907, .memory_share = 1.05, .short_run = 17.5, .written = 0.988, .partial = 7.38, .item = 195,
-    .step = 217, .unaligned_step = 18.1, .result = 22.5, .added_part = 4.07, .line = 0.963, .step_trips = 0.652,
-    .item_trips = 1.48, .merge_trips = 1.67, .merged_round = 0.527, .tail = 0.0293, .uneven = 0.0455};
+    .start = 0.754, .memory_share = 1.04, .short_run = 21, .written = 1.46, .partial = 16.4, .item = 249, .step = 255,
+    .unaligned_step = 21.4, .result = 21.3, .added_part = 3.88, .line = 1.07, .step_trips = 0.887, .item_trips = 1.04,
+    .merge_trips = 2.44, .merged_round = 0.368, .tail = 0.00865, .uneven = 0.0333, .straggling = 0.883};
 // clang-format on
 
 class DenseModel {
@@ -100,7 +101,11 @@ private:
         const double rounds =
             std::ceil(1.0 * plan.split / plan.parts * plan.tile / plan.slots * size_of(problem_.types.compute) / 64);
         const double merging = plan.split > 1 ? (costs.merge_trips + costs.merged_round * rounds) * trip : 0;
-        return costs.start * machine_.launch_microseconds + costs.tail * block + merging +
+        // Memory is kept busy by half a wave.
+        const double waves = even_share / occupancy_, last_wave = waves - std::ceil(waves) + 1;
+        const double straggling =
+            waves > 1 ? costs.straggling * std::max(1 - 2 * last_wave, 0.0) / (waves - last_wave) : 0;
+        return costs.start * machine_.launch_microseconds + (costs.tail + straggling) * block + merging +
                costs.uneven * memory * std::min(per_unit / even_share - 1, 1.0) +
                soft_max(memory, busy, std::max(per_unit / occupancy_, 1.0) * block);
     }
