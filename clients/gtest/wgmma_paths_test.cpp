@@ -57,11 +57,11 @@ TEST_F(wgmma_paths, quick_shares_add_up_in_a_cluster) {
 
 TEST_F(wgmma_paths, quick_lowered_tiles_keep_to_their_rows) {
     const auto is_lowered = [](const Plan& plan) { return plan.tile_m < plan.solution->parameter("tile_m"); };
-    const i64 rows = 88 * i64{session().info().compute_units};
+    const i64 rows = 140 * i64{session().info().compute_units};
     for (const char* types : {half, widening, bytes}) {
         for (const char* flags : {"-n 8", "-n 16 --transposeB T --alpha 2 --beta -3"}) {
             for (const i64 m : {rows, rows - 5})
-                expect_right_where(is_lowered, product(types, fmt::format("--transposeA T -m {} -k 2064 {}", m, flags)),
+                expect_right_where(is_lowered, product(types, fmt::format("--transposeA T -m {} -k 4128 {}", m, flags)),
                                    Placement::periodic);
         }
     }

@@ -30,7 +30,6 @@ solutions:
   gemm_dmma_zzz_64_32_32_16_16_4_384_0_1: {kernel: gemm_dmma, types: zzz, layouts: any, tile_m: 64, tile_n: 32, tile_k: 32, warp_m: 16, warp_n: 16, stages: 4, threads: 384, staged: 0, blocks_per_unit: 1}
   gemm_vector_ccc_16_16_16_2_2_64_4_1: {kernel: gemm_vector, types: ccc, layouts: any, tile_m: 16, tile_n: 16, tile_k: 16, thread_m: 2, thread_n: 2, threads: 64, unroll: 4, blocks_per_unit: 1}
   gemm_vector_ddd_16_16_16_2_2_64_4_1: {kernel: gemm_vector, types: ddd, layouts: any, tile_m: 16, tile_n: 16, tile_k: 16, thread_m: 2, thread_n: 2, threads: 64, unroll: 4, blocks_per_unit: 1}
-  gemm_vector_hhs_64_8_32_2_2_128_4_1: {kernel: gemm_vector, types: hhs, layouts: any, tile_m: 64, tile_n: 8, tile_k: 32, thread_m: 2, thread_n: 2, threads: 128, unroll: 4, blocks_per_unit: 1}
   gemm_vector_qii_64_64_16_4_4_256_4_1: {kernel: gemm_vector, types: qii, layouts: any, tile_m: 64, tile_n: 64, tile_k: 16, thread_m: 4, thread_n: 4, threads: 256, unroll: 4, blocks_per_unit: 1}
   gemm_vector_sss_64_8_32_2_2_128_4_1: {kernel: gemm_vector, types: sss, layouts: any, tile_m: 64, tile_n: 8, tile_k: 32, thread_m: 2, thread_n: 2, threads: 128, unroll: 4, blocks_per_unit: 1}
   gemm_vector_zzz_16_16_16_2_2_64_4_1: {kernel: gemm_vector, types: zzz, layouts: any, tile_m: 16, tile_n: 16, tile_k: 16, thread_m: 2, thread_n: 2, threads: 64, unroll: 4, blocks_per_unit: 1}
@@ -138,11 +137,6 @@ sizes:
   - {types: ccc, layout: NT, m: 512, n: 512, k: 512, solution: gemm_dmma_ccc_64_48_32_16_16_6_512_0_1, split: 2, gflops: 42440}
   - {types: zzz, layout: NN, m: 1281, n: 1281, k: 1281, traits: [a_straddles, b_straddles], solution: gemm_dmma_zzz_48_64_32_16_16_4_512_0_1, split: 3, gflops: 49417}
   - {types: zzz, layout: NT, m: 256, n: 256, k: 256, solution: gemm_dmma_zzz_64_32_32_16_16_4_384_0_1, split: 4, gflops: 15427}
-  - {types: hhs, layout: NT, m: 64, n: 64, k: 64, solution: gemm_vector_hhs_64_8_32_2_2_128_4_1, gflops: 138}
-  - {types: hhs, layout: NT, m: 128, n: 128, k: 128, solution: gemm_vector_hhs_64_8_32_2_2_128_4_1, gflops: 976}
-  - {types: hhs, layout: TN, m: 64, n: 64, k: 64, solution: gemm_vector_hhs_64_8_32_2_2_128_4_1, gflops: 142}
-  - {types: hhs, layout: TN, m: 96, n: 96, k: 96, traits: [a_straddles, b_straddles], solution: gemm_vector_hhs_64_8_32_2_2_128_4_1, gflops: 458}
-  - {types: hhs, layout: TN, m: 128, n: 128, k: 128, solution: gemm_vector_hhs_64_8_32_2_2_128_4_1, gflops: 974}
   - {types: sss, layout: NN, m: 64, n: 64, k: 64, solution: gemm_vector_sss_64_8_32_2_2_128_4_1, gflops: 137}
   - {types: sss, layout: NN, m: 96, n: 96, k: 96, solution: gemm_vector_sss_64_8_32_2_2_128_4_1, gflops: 453}
   - {types: sss, layout: NT, m: 64, n: 64, k: 64, solution: gemm_vector_sss_64_8_32_2_2_128_4_1, gflops: 137}

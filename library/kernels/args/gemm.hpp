@@ -64,7 +64,6 @@ struct GemmSchedule {
     // Hopper's persistent blocks can split unevenly. All shares but each tile's last then have a block of their own,
     // and this many that are left over take the short last ones in turn.
     u32 finishers = 0;
-    u32 run = 1;  // tiles in a row that a block of gemm_wgmma takes, while all can; a power of two
     Divisor by_long_shares;
     Divisor by_split, by_tiles, by_band_tiles, by_band_rows, by_last_band_rows;
     i64 k_per_share = 0;       // a multiple of the tile's depth

@@ -64,18 +64,16 @@ struct Idle {
 };
 
 // The items of one of `count` blocks, or clusters, which take a schedule's places in rounds.
-template <bool TakesRuns = false>
 class Turns {
 public:
     Turns(const GemmSchedule& schedule, u32 index, u32 count)
         : schedule_(schedule), index_(index), count_(count), seat_(index) {}
 
-    bool is_first() const { return round_start_ == 0 && within_run_ == 0; }
+    bool is_first() const { return round_start_ == 0; }
     bool is_over() const { return round_start_ + seat_ >= schedule_.items; }
 
     // An uneven split lists all long shares before the short ones.
     u32 item() const {
-        if (TakesRuns && is_in_run()) return round_start_ + seat_ * schedule_.run + within_run_;
         const u32 place = round_start_ + seat_;
         if (!is_uneven()) return place;
         const u32 slot = place - schedule_.whole_tiles, long_shares = count_ - schedule_.finishers;
@@ -87,11 +85,6 @@ public:
     // Otherwise everyone moves on a seat, or in a batch the same blocks could get the thin tiles at the edge every
     // time.
     void advance(bool tapers = false) {
-        if (TakesRuns && is_in_run()) {
-            if (++within_run_ < schedule_.run) return;
-            round_start_ += (within_run_ - 1) * count_;
-            within_run_ = 0;
-        }
         round_start_ += is_uneven() ? uneven_stride() : count_;
         const bool has_whole_tiles_for_all = round_start_ + count_ <= schedule_.whole_tiles;
         if (tapers) {
@@ -104,13 +97,12 @@ public:
     }
 
 private:
-    bool is_in_run() const { return round_start_ + count_ * schedule_.run <= schedule_.whole_tiles; }
     bool is_uneven() const { return schedule_.finishers != 0 && round_start_ >= schedule_.whole_tiles; }
     // A long share is its block's last item; the finishers go on among themselves.
     u32 uneven_stride() const { return index_ + schedule_.finishers < count_ ? schedule_.items : schedule_.finishers; }
 
     const GemmSchedule& schedule_;
-    u32 index_, count_, seat_, round_start_ = 0, within_run_ = 0;
+    u32 index_, count_, seat_, round_start_ = 0;
 };
 
 // Calls visit(work) for each of this block's items once the stream's earlier kernels have ended, and meanwhile(work)
@@ -119,7 +111,7 @@ template <class Compute, int TileM, int TileN, class Visit, class Meanwhile = Id
 void for_each_work(const Gemm& gemm, const GemmSchedule& schedule, Visit visit, Meanwhile meanwhile = {}) {
     const bool tapers = gemm.a_fill != Fill::full || gemm.b_fill != Fill::full;
     ANYBLAS_NO_UNROLL
-    for (Turns<> turns(schedule, block_index(), block_count()); !turns.is_over(); turns.advance(tapers)) {
+    for (Turns turns(schedule, block_index(), block_count()); !turns.is_over(); turns.advance(tapers)) {
         GemmWork work = locate_work(gemm, schedule, turns.item(), TileM, TileN);
         if (turns.is_first()) {
             meanwhile(work);

@@ -152,7 +152,7 @@ private:
     void for_each_work(Visit visit, Meanwhile meanwhile = {}) const {
         const GemmSchedule& schedule = args_.schedule;
         const int sharer_bits = __builtin_ctz(shape_.sharers());
-        Turns<true> turns(schedule, block_index() >> sharer_bits, block_count() >> sharer_bits);
+        Turns turns(schedule, block_index() >> sharer_bits, block_count() >> sharer_bits);
         ANYBLAS_NO_UNROLL
         for (; !turns.is_over(); turns.advance()) {
             GemmWork work = locate_work<false>(args_.gemm, schedule, turns.item(), shape_.height * shape_.blocks_m,

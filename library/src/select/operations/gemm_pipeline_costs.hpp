@@ -17,8 +17,10 @@ struct PipelineCosts {
     double straddling_along_k, straddling_across_k;  // more requests for a line that straddles two of the cache
     double torn_request;                             // and more where its ends lie inside sectors
     double neighbours_request;                       // times all that, for lines that the next blocks ask for too
+    double lockstep_request;                         // and again where those are whole lines, and all tiles run at once
     double ragged_request;                           // more for a line that k's end leaves to be filled with zeros
     double line;                                     // for one that it receives, whoever asked
+    double multicast_line;                           // more for that where another block did
     double copied_operand, copied_line;              // that a block's threads take to copy what the engine cannot
     double stage_line;                               // more for each line of the stage
     double narrow_copy, k_major_copy, second_copy;  // times those two: in pieces under 8 bytes, along k, beside another

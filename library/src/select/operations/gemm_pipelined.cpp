@@ -159,7 +159,7 @@ private:
             problem_.has(straddles) && static_cast<i64>((k_major ? k : whole) * bytes) % sector_bytes != 0;
         const double straddling_requests =
             1 + (k_major ? costs_.straddling_along_k : costs_.straddling_across_k) + is_torn * costs_.torn_request;
-        lines_ += lines;
+        lines_ += lines * (1 + costs_.multicast_line * (1 - 1.0 / sharers));
         if (problem_.has(unaligned)) {
             const int side = unaligned == Problem::a_unaligned ? kernel_.tile_m : kernel_.tile_n;
             copying_ +=
@@ -167,7 +167,10 @@ private:
         }
         const double is_ragged = problem_.k % kernel_.tile_k != 0;
         const bool has_neighbours = unaligned == Problem::b_unaligned && uses > 1;
-        requests_ += lines / sharers * (has_neighbours ? costs_.neighbours_request : 1) *
+        const bool is_in_lockstep = sharers == 1 && !problem_.has(straddles) && tiling_.tiles <= tiling_.slots();
+        const double merged =
+            has_neighbours ? costs_.neighbours_request * (is_in_lockstep ? costs_.lockstep_request : 1) : 1;
+        requests_ += lines / sharers * merged *
                      ((problem_.has(unaligned | straddles) ? straddling_requests : 1) +
                       is_ragged * costs_.ragged_request / steps);
         const double run_bytes = k_major ? 2 * line_bytes : extent * bytes;
