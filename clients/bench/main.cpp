@@ -69,7 +69,7 @@ void run_call(Session& session, const WorkloadCall& call, Race* race) {
     const std::vector<Decision> decisions = decide(session, call.test);
     const double flush_bytes = run.flush_batch_count > 1 ? run.flush_batch_count * Model(call.test).bytes()
                                                          : static_cast<double>(run.flush_memory_size);
-    Operands operands(session, call.test, Placement::periodic, race ? cold_cache_bytes : flush_bytes);
+    Operands operands(session, call.test, Placement::periodic, std::max(race ? cold_cache_bytes : 0, flush_bytes));
 
     const bool checks = run.verify != 0 || run.test != 0;
     const Verdict verdict = checks ? verify(operands) : Verdict{};

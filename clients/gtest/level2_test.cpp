@@ -70,7 +70,17 @@ void check_every_kernel(const std::string& line) {
     }
 }
 
+// A sum of each length is shared by another number of lanes, and the last wave overlaps the one before it.
+void check_short_columns(char type) {
+    for (const int m : {1, 2, 3, 7, 12, 29, 64, 131})
+        check_every_kernel(
+            fmt::format("-f gemv_strided_batched -r {} -m {} -n {} --batch_count 2", type, m, 2100 / (m / 8 + 1) + 67));
+}
+
 const TestFamily level2_family([] {
+    for (const char type : {'s', 'd', 'c', 'z'})
+        add_test("level2_kernels", fmt::format("quick_{}gemv_short_columns", type),
+                 [type] { check_short_columns(type); });
     for (const Level2Shape& shape : level2_shapes) {
         for (const char type : shape.types) {
             const std::string line = fmt::format("{} -r {}", shape.flags, type);
@@ -87,7 +97,8 @@ const TestFamily level2_family([] {
 TEST(level2_paths, pre_checkin_matrices_that_outgrow_the_cache) {
     if (!session().is_gpu()) GTEST_SKIP() << "needs a GPU";
     for (const char* line : {"-f gemv -r s -m 4004 -n 3501", "-f gemv -r z -m 1501 -n 2503", "-f symv -r d -n 3702",
-                             "-f trmv -r c -n 3702"}) {
+                             "-f trmv -r c -n 3702", "-f gemv -r s -m 5 -n 3000001", "-f gemv -r d -m 6 -n 1200001",
+                             "-f gemv -r c -m 2400001 -n 3"}) {
         for (const Case& test : with_every_option(parse_case(line))) ASSERT_TRUE(is_right(test, Placement::periodic));
     }
 }

@@ -160,8 +160,9 @@ TEST_F(ranking, quick_searches_agree_with_the_whole_list) {
       d: {kernel: gemm_dmma, types: ddd, tile_m: 64, tile_n: 64, tile_k: 16, warp_m: 32, warp_n: 32, stages: 6, threads: 256},
       e: {kernel: matvec, types: [hhs, ddd]},
       f: {kernel: matvec_dense, types: ddd, layouts: [N, T], columns: 4, blocks_per_unit: 4},
-      g: {kernel: gemm_warp, types: ddd, tile_m: 16, tile_n: 16, tile_k: 16, blocks_per_unit: 7},
-      h: {kernel: gemm_resident, types: [hhs, ddd], threads: 128}}})")
+      g: {kernel: matvec_short, types: ddd, layouts: [N, T], results: 4, terms: 2, blocks_per_unit: 4},
+      h: {kernel: gemm_warp, types: ddd, tile_m: 16, tile_n: 16, tile_k: 16, blocks_per_unit: 7},
+      i: {kernel: gemm_resident, types: [hhs, ddd], threads: 128}}})")
                 .logic;
     machine = {132,    32,    1980, 3350, 32,  128,
                232448, 65536, 2048, 700,  2.5, {{"vector_s", 128}, {"matrix_h", 2048}, {"matrix_d", 128}}};

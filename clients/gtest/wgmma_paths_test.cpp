@@ -25,18 +25,24 @@ protected:
         return test;
     }
 
-    static void expect_right_where(bool (*takes_path)(const Plan&), Case test,
-                                   Placement placement = Placement::guarded) {
+    // Returns how many candidates take the path.
+    static int check_where(bool (*takes_path)(const Plan&), Case test, Placement placement) {
         int runs = 0;
         const Decision decision = decide(session(), test).front();
         for (const Candidate& candidate : decision.candidates) {
             if (!is_wgmma(candidate) || !takes_path(candidate.plan)) continue;
             test.call.algo = rocblas_gemm_algo_solution_index;
             test.call.solution_index = candidate.index;
-            ASSERT_TRUE(is_right(test, placement));
+            EXPECT_TRUE(is_right(test, placement));
             ++runs;
         }
-        EXPECT_GT(runs, 0) << "no candidate takes the path in " << test.bench_line();
+        return runs;
+    }
+
+    static void expect_right_where(bool (*takes_path)(const Plan&), const Case& test,
+                                   Placement placement = Placement::guarded) {
+        EXPECT_GT(check_where(takes_path, test, placement), 0)
+            << "no candidate takes the path in " << test.bench_line();
     }
 };
 
@@ -55,15 +61,19 @@ TEST_F(wgmma_paths, quick_shares_add_up_in_a_cluster) {
     expect_right_where(in_cluster, rounded);
 }
 
+// Which of these shapes get lowered tiles depends on the card's bandwidth.
 TEST_F(wgmma_paths, quick_lowered_tiles_keep_to_their_rows) {
     const auto is_lowered = [](const Plan& plan) { return plan.tile_m < plan.solution->parameter("tile_m"); };
     const i64 rows = 140 * i64{session().info().compute_units};
     for (const char* types : {half, widening, bytes}) {
+        int runs = 0;
         for (const char* flags : {"-n 8", "-n 16 --transposeB T --alpha 2 --beta -3"}) {
             for (const i64 m : {rows, rows - 5})
-                expect_right_where(is_lowered, product(types, fmt::format("--transposeA T -m {} -k 4128 {}", m, flags)),
-                                   Placement::periodic);
+                runs +=
+                    check_where(is_lowered, product(types, fmt::format("--transposeA T -m {} -k 4128 {}", m, flags)),
+                                Placement::periodic);
         }
+        EXPECT_GT(runs, 0) << "no candidate lowers its tiles with " << types;
     }
 }
 

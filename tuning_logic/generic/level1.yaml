@@ -8,7 +8,7 @@ solutions:
   scale: {kernel: map, types: [hhs, bbs, sss, ddd], layouts: [scale], threads: 256, blocks_per_unit: 4}
   scale_complex: {kernel: map, types: [ccc, zzz], layouts: [scale], threads: 256, blocks_per_unit: 3}
   axpy: {kernel: map, types: [hhs, bbs, sss, ddd, ccc, zzz], layouts: [axpy], threads: 256, accesses: 2, blocks_per_unit: 4}
-  rotate: {kernel: map, types: [hhs, bbs, sss, ddd, ccc, zzz], layouts: [rotate], threads: 256, accesses: 2, blocks_per_unit: 2}
+  rotate: {kernel: map, types: [hhs, bbs, sss, ddd, ccc, zzz], layouts: [rotate], threads: 256, accesses: 2, blocks_per_unit: 3}
   dot: {kernel: dot, types: [hhs, bbs, sss, sdd, ddd, ccc, zzz], threads: 256, accesses: 2, blocks_per_unit: 4}
   asum: {kernel: asum, types: [sss, ddd, css, zdd], threads: 256, blocks_per_unit: 4}
   nrm2: {kernel: nrm2, types: [sss, ddd, css, zdd], threads: 256, blocks_per_unit: 4}

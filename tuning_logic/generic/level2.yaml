@@ -6,6 +6,12 @@ solutions:
   general: {kernel: matvec, types: &types [sss, ddd, ccc, zzz], layouts: [N, T, S], blocks_per_unit: 2}
   mixed: {kernel: matvec, types: [hhs, hss, bbs, bss], layouts: [N, T], blocks_per_unit: 2}
   dense: {kernel: matvec_dense, types: *types, layouts: [N, T], columns: 4, blocks_per_unit: 4}
+  short_rows_s: {kernel: matvec_short, types: [sss], layouts: [N], results: 4, terms: 4, blocks_per_unit: 5}
+  short_rows: {kernel: matvec_short, types: [ddd, ccc], layouts: [N], results: 4, terms: 2, blocks_per_unit: 4}
+  short_rows_z: {kernel: matvec_short, types: [zzz], layouts: [N], results: 2, terms: 2, blocks_per_unit: 4}
+  short_columns_s: {kernel: matvec_short, types: [sss], layouts: [T], results: 8, terms: 4, blocks_per_unit: 4}
+  short_columns: {kernel: matvec_short, types: [ddd, ccc], layouts: [T], results: 8, terms: 2, blocks_per_unit: 3}
+  short_columns_z: {kernel: matvec_short, types: [zzz], layouts: [T], results: 4, terms: 2, blocks_per_unit: 3}
   read_once: {kernel: matvec_symmetric, types: *types, layouts: [S], blocks_per_unit: 2}
   update: {kernel: rank_update, types: [sss, zzz], blocks_per_unit: 2}
   update_in_fewer_registers: {kernel: rank_update, types: [ddd, ccc], blocks_per_unit: 3}

@@ -45,10 +45,6 @@ solutions:
   matrix_map_tiled_ddd_32_128_6: {kernel: matrix_map_tiled, types: ddd, layouts: any, tile: 32, threads: 128, blocks_per_unit: 6}
   matrix_map_tiled_sss_64_256_3: {kernel: matrix_map_tiled, types: sss, layouts: any, tile: 64, threads: 256, blocks_per_unit: 3}
   matvec_ddd_N_256_2: {kernel: matvec, types: ddd, layouts: N, threads: 256, blocks_per_unit: 2}
-  matvec_dense_ddd_N_4_256_4: {kernel: matvec_dense, types: ddd, layouts: N, columns: 4, threads: 256, blocks_per_unit: 4}
-  matvec_dense_ddd_T_4_256_4: {kernel: matvec_dense, types: ddd, layouts: T, columns: 4, threads: 256, blocks_per_unit: 4}
-  matvec_dense_sss_N_4_256_4: {kernel: matvec_dense, types: sss, layouts: N, columns: 4, threads: 256, blocks_per_unit: 4}
-  matvec_dense_sss_T_4_256_4: {kernel: matvec_dense, types: sss, layouts: T, columns: 4, threads: 256, blocks_per_unit: 4}
   matvec_sss_N_256_2: {kernel: matvec, types: sss, layouts: N, threads: 256, blocks_per_unit: 2}
   matvec_sss_S_256_2: {kernel: matvec, types: sss, layouts: S, threads: 256, blocks_per_unit: 2}
   matvec_symmetric_ddd_S_256_2: {kernel: matvec_symmetric, types: ddd, layouts: S, threads: 256, blocks_per_unit: 2}
@@ -214,35 +210,8 @@ sizes:
   - {types: ddd, m: 1024, n: 1024, solution: matrix_map_tiled_ddd_32_128_6, gflops: 336}
   - {types: ddd, m: 2048, n: 2048, solution: matrix_map_tiled_ddd_32_128_6, gflops: 499}
   - {types: ddd, m: 4096, n: 4096, solution: matrix_map_tiled_ddd_32_128_6, gflops: 552}
-  - {types: sss, layout: N, m: 64, n: 16384, k: 16447, solution: matvec_dense_sss_N_4_256_4, split: 128, gflops: 362}
-  - {types: sss, layout: N, m: 64, n: 32768, k: 32831, solution: matvec_dense_sss_N_4_256_4, split: 64, gflops: 576}
-  - {types: sss, layout: N, m: 64, n: 65536, k: 65599, solution: matvec_dense_sss_N_4_256_4, split: 128, gflops: 837}
-  - {types: sss, layout: N, m: 64, n: 131072, k: 131135, solution: matvec_dense_sss_N_4_256_4, split: 128, gflops: 1073}
-  - {types: sss, layout: N, m: 64, n: 262144, k: 262207, solution: matvec_dense_sss_N_4_256_4, split: 256, gflops: 1227}
   - {types: sss, layout: N, m: 256, n: 256, k: 255, traits: [triangular], solution: matvec_sss_N_256_2}
-  - {types: sss, layout: N, m: 256, n: 256, k: 511, solution: matvec_dense_sss_N_4_256_4, gflops: 35.4}
   - {types: sss, layout: N, m: 512, n: 512, k: 511, traits: [triangular], solution: matvec_sss_N_256_2}
-  - {types: sss, layout: N, m: 512, n: 512, k: 1023, solution: matvec_sss_N_256_2, gflops: 136}
-  - {types: sss, layout: N, m: 1024, n: 1024, k: 2047, solution: matvec_sss_N_256_2, gflops: 402}
-  - {types: sss, layout: N, m: 2048, n: 2048, k: 4095, solution: matvec_dense_sss_N_4_256_4, split: 16, gflops: 881}
-  - {types: sss, layout: N, m: 4096, n: 4096, k: 8191, solution: matvec_dense_sss_N_4_256_4, split: 8, gflops: 1299}
-  - {types: sss, layout: N, m: 8192, n: 8192, k: 16383, solution: matvec_dense_sss_N_4_256_4, split: 8, gflops: 1501}
-  - {types: sss, layout: N, m: 64, n: 64, k: 127, batch: 1024, solution: matvec_dense_sss_N_4_256_4, gflops: 980}
-  - {types: sss, layout: N, m: 32, n: 32, k: 63, batch: 4096, solution: matvec_dense_sss_N_4_256_4, gflops: 950}
-  - {types: sss, layout: N, m: 16, n: 16, k: 31, batch: 16384, solution: matvec_sss_N_256_2, gflops: 945}
-  - {types: sss, layout: N, m: 8, n: 8, k: 15, batch: 65536, solution: matvec_sss_N_256_2, gflops: 775}
-  - {types: sss, layout: T, m: 256, n: 256, k: 511, solution: matvec_dense_sss_T_4_256_4, gflops: 35.4}
-  - {types: sss, layout: T, m: 512, n: 512, k: 1023, solution: matvec_dense_sss_T_4_256_4, gflops: 139}
-  - {types: sss, layout: T, m: 1024, n: 1024, k: 2047, solution: matvec_dense_sss_T_4_256_4, gflops: 514}
-  - {types: sss, layout: T, m: 2048, n: 2048, k: 4095, solution: matvec_dense_sss_T_4_256_4, gflops: 1010}
-  - {types: sss, layout: T, m: 4096, n: 4096, k: 8191, solution: matvec_dense_sss_T_4_256_4, gflops: 1375}
-  - {types: sss, layout: T, m: 8192, n: 8192, k: 16383, solution: matvec_dense_sss_T_4_256_4, gflops: 1547}
-  - {types: sss, layout: T, m: 32768, n: 32, k: 32799, solution: matvec_dense_sss_T_4_256_4, split: 32, gflops: 367}
-  - {types: sss, layout: T, m: 65536, n: 32, k: 65567, solution: matvec_dense_sss_T_4_256_4, split: 32, gflops: 588}
-  - {types: sss, layout: T, m: 131072, n: 32, k: 131103, solution: matvec_dense_sss_T_4_256_4, split: 32, gflops: 833}
-  - {types: sss, layout: T, m: 262144, n: 32, k: 262175, solution: matvec_dense_sss_T_4_256_4, split: 32, gflops: 1079}
-  - {types: sss, layout: T, m: 524288, n: 32, k: 524319, solution: matvec_dense_sss_T_4_256_4, split: 64, gflops: 1264}
-  - {types: sss, layout: T, m: 1048576, n: 32, k: 1048607, solution: matvec_dense_sss_T_4_256_4, split: 64, gflops: 1385}
   - {types: sss, layout: S, m: 256, n: 256, k: 255, traits: [triangular], solution: matvec_sss_S_256_2, gflops: 22.6}
   - {types: sss, layout: S, m: 256, n: 256, k: 255, traits: [a_unaligned, triangular], solution: matvec_sss_S_256_2, gflops: 24.2}
   - {types: sss, layout: S, m: 512, n: 512, k: 511, traits: [triangular], solution: matvec_sss_S_256_2, gflops: 80.5}
@@ -255,33 +224,7 @@ sizes:
   - {types: sss, layout: S, m: 4096, n: 4096, k: 4095, traits: [a_unaligned, triangular], solution: matvec_symmetric_sss_S_256_2, gflops: 1711}
   - {types: sss, layout: S, m: 8192, n: 8192, k: 8191, traits: [triangular], solution: matvec_symmetric_sss_S_256_2, gflops: 2391}
   - {types: sss, layout: S, m: 8192, n: 8192, k: 8191, traits: [a_unaligned, triangular], solution: matvec_symmetric_sss_S_256_2, gflops: 2298}
-  - {types: ddd, layout: N, m: 64, n: 16384, k: 16447, solution: matvec_dense_ddd_N_4_256_4, split: 32, gflops: 288}
-  - {types: ddd, layout: N, m: 64, n: 32768, k: 32831, solution: matvec_dense_ddd_N_4_256_4, split: 64, gflops: 418}
-  - {types: ddd, layout: N, m: 64, n: 65536, k: 65599, solution: matvec_dense_ddd_N_4_256_4, split: 64, gflops: 537}
-  - {types: ddd, layout: N, m: 64, n: 131072, k: 131135, solution: matvec_dense_ddd_N_4_256_4, split: 64, gflops: 631}
-  - {types: ddd, layout: N, m: 64, n: 262144, k: 262207, solution: matvec_dense_ddd_N_4_256_4, split: 64, gflops: 693}
   - {types: ddd, layout: N, m: 256, n: 256, k: 255, traits: [triangular], solution: matvec_ddd_N_256_2}
-  - {types: ddd, layout: N, m: 512, n: 512, k: 1023, solution: matvec_dense_ddd_N_4_256_4, gflops: 137}
-  - {types: ddd, layout: N, m: 1024, n: 1024, k: 2047, solution: matvec_dense_ddd_N_4_256_4, gflops: 334}
-  - {types: ddd, layout: N, m: 2048, n: 2048, k: 4095, solution: matvec_dense_ddd_N_4_256_4, split: 16, gflops: 550}
-  - {types: ddd, layout: N, m: 4096, n: 4096, k: 8191, solution: matvec_dense_ddd_N_4_256_4, split: 8, gflops: 713}
-  - {types: ddd, layout: N, m: 8192, n: 8192, k: 16383, solution: matvec_dense_ddd_N_4_256_4, split: 8, gflops: 773}
-  - {types: ddd, layout: N, m: 64, n: 64, k: 127, batch: 1024, solution: matvec_dense_ddd_N_4_256_4, gflops: 594}
-  - {types: ddd, layout: N, m: 32, n: 32, k: 63, batch: 4096, solution: matvec_dense_ddd_N_4_256_4, gflops: 589}
-  - {types: ddd, layout: N, m: 16, n: 16, k: 31, batch: 16384, solution: matvec_ddd_N_256_2, gflops: 564}
-  - {types: ddd, layout: N, m: 8, n: 8, k: 15, batch: 65536, solution: matvec_ddd_N_256_2, gflops: 517}
-  - {types: ddd, layout: T, m: 256, n: 256, k: 511, solution: matvec_dense_ddd_T_4_256_4, gflops: 35.2}
-  - {types: ddd, layout: T, m: 512, n: 512, k: 1023, solution: matvec_dense_ddd_T_4_256_4, gflops: 134}
-  - {types: ddd, layout: T, m: 1024, n: 1024, k: 2047, solution: matvec_dense_ddd_T_4_256_4, gflops: 371}
-  - {types: ddd, layout: T, m: 2048, n: 2048, k: 4095, solution: matvec_dense_ddd_T_4_256_4, gflops: 612}
-  - {types: ddd, layout: T, m: 4096, n: 4096, k: 8191, solution: matvec_dense_ddd_T_4_256_4, gflops: 739}
-  - {types: ddd, layout: T, m: 8192, n: 8192, k: 16383, solution: matvec_dense_ddd_T_4_256_4, gflops: 788}
-  - {types: ddd, layout: T, m: 32768, n: 32, k: 32799, solution: matvec_dense_ddd_T_4_256_4, split: 32, gflops: 279}
-  - {types: ddd, layout: T, m: 65536, n: 32, k: 65567, solution: matvec_dense_ddd_T_4_256_4, split: 64, gflops: 406}
-  - {types: ddd, layout: T, m: 131072, n: 32, k: 131103, solution: matvec_dense_ddd_T_4_256_4, split: 32, gflops: 530}
-  - {types: ddd, layout: T, m: 262144, n: 32, k: 262175, solution: matvec_dense_ddd_T_4_256_4, split: 64, gflops: 627}
-  - {types: ddd, layout: T, m: 524288, n: 32, k: 524319, solution: matvec_dense_ddd_T_4_256_4, split: 64, gflops: 691}
-  - {types: ddd, layout: T, m: 1048576, n: 32, k: 1048607, solution: matvec_dense_ddd_T_4_256_4, split: 64, gflops: 726}
   - {types: ddd, layout: S, m: 256, n: 256, k: 255, traits: [triangular], solution: matvec_symmetric_ddd_S_256_2, split: 4, gflops: 17.2}
   - {types: ddd, layout: S, m: 256, n: 256, k: 255, traits: [a_unaligned, triangular], solution: matvec_symmetric_ddd_S_256_2, split: 4, gflops: 24.1}
   - {types: ddd, layout: S, m: 512, n: 512, k: 511, traits: [triangular], solution: matvec_symmetric_ddd_S_256_2, split: 4, gflops: 90.6}

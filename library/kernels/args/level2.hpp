@@ -63,6 +63,7 @@ constexpr int patch_rows(int element_bytes) { return 16 / element_bytes; }
 constexpr int matvec_patch_cols(int element_bytes) { return element_bytes == 2 || element_bytes == 16 ? 4 : 8; }
 inline constexpr int rank_update_patch_cols = 4;
 inline constexpr int level2_threads = 256;
+inline constexpr int dense_merge_bytes = 128;  // of other blocks' sums that a thread of matvec_dense loads at a time
 
 // The kernel that reads a symmetric matrix once works on square tiles, whose side is a multiple of its team's reach.
 inline constexpr int symmetric_down_bits = 5;
@@ -92,7 +93,6 @@ struct DenseMatvecArgs {
     u32 items = 0;
     u32 teams = 1;             // in a block
     int adder_bits = 0;        // 2 to this power threads, 32 at most, add up the parts of one sum
-    i64 share_length = 0;      // whole steps of a team
     void* partials = nullptr;  // as in MatvecArgs
     u32* counters = nullptr;
     HeadStart head_start;

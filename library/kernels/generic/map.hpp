@@ -20,22 +20,25 @@ struct MapVectors {
         const ElementMap<typename Config::Compute> map(kind, args, share.entry);
         if (map.is_identity) return;
         T *x = args.x.data.entry<T>(share.entry), *y = args.y.data.entry<T>(share.entry);
-        walk_vectors<Config::accesses>(share, x, args.x, y, args.y, args.is_sequential(),
-                                       [&]<class Group>(const Group& group) {
-                                           typename Group::Values xs, ys = {};
-                                           group.read(xs, x, args.x.increment);
-                                           if (reads_y(kind)) group.read(ys, y, args.y.increment);
-                                           map.template apply<T>([&](auto step) {
-                                               ANYBLAS_UNROLL
-                                               for (int i = 0; i < Group::count; ++i) {
-                                                   ANYBLAS_UNROLL
-                                                   for (int j = 0; j < Group::width; ++j)
-                                                       step(xs[i].at[j], ys[i].at[j]);
-                                               }
-                                           });
-                                           if (writes_x(kind)) group.write(xs, x, args.x.increment);
-                                           if (writes_y(kind)) group.write(ys, y, args.y.increment);
-                                       });
+        // A swap's stores must wait for both loads, as a store stalls while its line is being fetched. A choice that
+        // the compiler cannot see through makes them.
+        const bool swaps = kind == MapKind::swap && computed_here(static_cast<u32>(args.kind)) != 0;
+        const auto visit = [&]<class Group>(const Group& group) {
+            typename Group::Values xs, ys = {};
+            group.read(xs, x, args.x.increment);
+            if (reads_y(kind)) group.read(ys, y, args.y.increment);
+            const auto for_each_pair = [&](auto step) {
+                ANYBLAS_UNROLL
+                for (int i = 0; i < Group::count; ++i) {
+                    ANYBLAS_UNROLL
+                    for (int j = 0; j < Group::width; ++j) step(xs[i].at[j], ys[i].at[j]);
+                }
+            };
+            if (kind != MapKind::swap || swaps) map.template apply<T>(for_each_pair);
+            if (writes_x(kind)) group.write(xs, x, args.x.increment);
+            if (writes_y(kind)) group.write(ys, y, args.y.increment);
+        };
+        walk_vectors<Config::accesses>(share, x, args.x, y, args.y, args.is_sequential(), visit);
     }
 };
 

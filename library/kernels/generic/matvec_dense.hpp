@@ -35,9 +35,8 @@ struct DenseMatvecKernel {
         if (team < teams) {
             const Place place = place_of(args, first_item + team, slot);
             if (const Entry entry(args.product, place.entry); entry.multiplies && place.first < args.product.y.size) {
-                with_pack_loads<rows, Input>(args.product.a.is_streamed, [&, part = part](auto load_column) {
-                    sums = walk(args, entry, place, part, load_column);
-                });
+                with_loads(args.product.a.is_streamed,
+                           [&, part = part]<class Loads>(Loads) { sums = walk<Loads>(args, entry, place, part); });
             }
         }
         const auto finish = [&](u32 of_team, u32 of_slot, int i, T sum) {
@@ -54,8 +53,10 @@ struct DenseMatvecKernel {
                 store(&partials[share * slots + of_slot].at[i], sum);
             });
             if (!arrives_last(args.counters + tile, split, shared.flag)) return;
-            const int count = team == 0 && part < split ? (split - part + args.parts - 1) / args.parts : 0;
-            sums = add_shared_results<max<int>(64 / sizeof(Sums), 1)>(partials + rank, count, args.parts * slots);
+            const u32 thread = computed_here(thread_index()), own = args.by_slots.divide(thread).quotient;
+            const int count = own < min(args.parts, split) ? (split - own + args.parts - 1) / args.parts : 0;
+            sums = add_shared_results<max<int>(dense_merge_bytes / sizeof(Sums), 1)>(partials + thread, count,
+                                                                                     args.parts * slots);
         }
         add_up(args, shared, teams, sums, finish);
     }
@@ -71,43 +72,36 @@ private:
         return {entry, share, (i64{tile} * args.by_slots.value() + slot) * slot_size};
     }
 
-    // Zeros after the first `count`.
-    template <int N>
-    static Pack<Input, N> load_elements(const Input* first, i64 increment, int count) {
-        Pack<Input, N> pack;
-        ANYBLAS_UNROLL
-        for (int i = 0; i < N; ++i) pack.at[i] = i < count ? load(first + i * increment) : Input{};
-        return pack;
-    }
-
-    // The parts of a team take turns along the sums, a patch of `rows` by `cols` each.
-    template <class Load>
-    static Sums walk(const Args& args, const Entry& entry, Place place, u32 part, Load load_column) {
+    // The parts of all of a tile's teams take turns along the sums, so that together they sweep memory in order. A turn
+    // is a pack of each column, or in the plain layout a column, of which a thread takes `cols` at a time.
+    template <class Loads>
+    static Sums walk(const Args& args, const Entry& entry, Place place, u32 part) {
         const Matvec& product = entry.product;
-        constexpr int step = transposed ? rows : cols;
-        const i64 begin = place.share * args.share_length, end = min(begin + args.share_length, product.x.size);
+        constexpr int terms = transposed ? rows : cols;
+        const i64 pitch = product.a.pitch;
+        const int apart = transposed ? 1 : args.parts, step = args.parts * terms;
         const int inside = min<i64>(product.y.size - place.first, slot_size);
-        const bool is_aligned = is_pack_aligned<rows>(entry.a, product.a.pitch);
+        const bool is_aligned = is_pack_aligned<rows>(entry.a, pitch);
         Sums sums{};
         ANYBLAS_NO_UNROLL
-        for (i64 at = begin + part * step; at < end; at += args.parts * step) {
-            const int left = min<i64>(end - at, step), height = transposed ? left : inside;
-            Cursor<Input> column(entry.a,
-                                 transposed ? place.first * product.a.pitch + at : at * product.a.pitch + place.first,
-                                 product.a.pitch);
+        for (i64 at = place.share * step + part * (transposed ? rows : 1); at < product.x.size;
+             at += args.by_split.value() * step) {
+            const int left = min<i64>(product.x.size - at, step), height = transposed ? left : inside;
+            Cursor<Input> column(entry.a, transposed ? place.first * pitch + at : at * pitch + place.first,
+                                 apart * pitch);
             Pack<Input, rows> a[cols] = {};
             const auto load_columns = [&](auto read) {
                 ANYBLAS_UNROLL
                 for (int j = 0; j < cols; ++j, column.advance()) {
-                    if (j < (transposed ? inside : left)) a[j] = read(column.at());
+                    if (j == 0 || (transposed ? j < inside : j * apart < left)) a[j] = read(column.at());
                 }
             };
-            if (is_aligned && height == rows) {
-                load_columns(load_column);
+            if (is_aligned && height >= rows) {
+                load_columns([](const Input* first) { return Loads::template pack<rows>(first); });
             } else {
-                load_columns([&](const Input* first) { return load_elements<rows>(first, 1, height); });
+                load_columns([&](const Input* first) { return load_some<rows, Loads>(first, height); });
             }
-            const auto x = load_elements<step>(entry.x + at * product.x.increment, product.x.increment, left);
+            const auto x = entry.template load_x<terms, transposed>(at, apart, left);
             ANYBLAS_UNROLL
             for (int i = 0; i < rows * cols; ++i) {
                 const int row = i % rows, col = i / rows;

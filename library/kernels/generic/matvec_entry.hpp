@@ -22,19 +22,33 @@ struct MatvecEntry {
           x(multiplies ? product.x.data.entry<Input>(index) : nullptr),
           y(product.y.data.entry<Output>(index)) {}
 
+    // Elements `apart` from each other, and zeros for those `left` or more from the first.
+    template <int N, bool MayBePack = false>
+    Pack<Input, N> load_x(i64 first, int apart, int left) const {
+        if (MayBePack && product.x.increment == 1 && is_pack_aligned<N>(x) && left >= N) return load_pack<N>(x + first);
+        Cursor<Input> cursor(x, first * product.x.increment, apart * product.x.increment);
+        Pack<Input, N> values;
+        ANYBLAS_UNROLL
+        for (int i = 0; i < N; ++i, cursor.advance())
+            values.at[i] = i == 0 || i * apart < left ? load(cursor.at()) : Input{};
+        return values;
+    }
+
     // Stores element i of y, given the sum over the band.
     void finish(i64 i, T sum) const {
         Output* to = y + i * product.y.increment;
-        T result = beta == T{} ? T{} : scaled(beta, convert<T>(load(to)));
-        if (multiplies) {
-            if (product.a.diagonal != Diagonal::in_band) {
-                const T own = convert<T>(load(x + i * product.x.increment));
-                const auto read = [&](i64 offset) { return load(a + offset); };
-                sum = sum + scaled(diagonal_element<T>(product.a, i, product.conjugate, read), own);
-            }
-            result = result + scaled(alpha, sum);
+        const Output old = beta == T{} ? Output{} : load(to);
+        if (multiplies && product.a.diagonal != Diagonal::in_band) {
+            const T own = convert<T>(load(x + i * product.x.increment));
+            const auto read = [&](i64 offset) { return load(a + offset); };
+            sum = sum + scaled(diagonal_element<T>(product.a, i, product.conjugate, read), own);
         }
-        store(to, convert<Output>(result));
+        store(to, result(sum, old));
+    }
+
+    Output result(T sum, Output old) const {
+        const T kept = beta == T{} ? T{} : scaled(beta, convert<T>(old));
+        return convert<Output>(multiplies ? kept + scaled(alpha, sum) : kept);
     }
 
     const Matvec& product;
@@ -44,6 +58,15 @@ struct MatvecEntry {
     const Input* x;
     Output* y;
 };
+
+// Neighbouring elements that need not be aligned: `count` of them but at least one, and then zeros.
+template <int N, class Loads = PlainLoads, class T>
+Pack<T, N> load_some(const T* first, int count) {
+    Pack<T, N> pack;
+    ANYBLAS_UNROLL
+    for (int i = 0; i < N; ++i) pack.at[i] = i == 0 || i < count ? Loads::element(first + i) : T{};
+    return pack;
+}
 
 // Adds `count` values that other blocks have stored `step` apart, in order.
 template <int InFlight = 8, class T, int N>

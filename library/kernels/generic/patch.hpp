@@ -3,6 +3,7 @@
 #pragma once
 
 #include "generic/team.hpp"
+#include "primitives/streaming.hpp"
 
 namespace anyblas::gpu {
 
@@ -110,10 +111,10 @@ public:
         patch.present = present_from(row, col);
         if (moves_as_packs(patch)) {
             Cursor<Stored> column = first_column(row, col, 0);
-            with_pack_loads<rows, Stored>(a_.is_streamed, [&](auto load_column) {
+            with_loads(a_.is_streamed, [&]<class Loads>(Loads) {
                 ANYBLAS_UNROLL
                 for (int j = 0; j < Cols; ++j, column.advance()) {
-                    const auto pack = load_column(column.at());
+                    const auto pack = Loads::template pack<rows>(column.at());
                     ANYBLAS_UNROLL
                     for (int i = 0; i < rows; ++i) patch.at[j][i] = pack.at[i];
                 }

@@ -109,14 +109,14 @@ private:
 };
 
 // The sum of add_term(sum, i, j) over element j of each access i that lies inside the vector.
-template <class S, class T, int Count, bool Packed, class AddTerm>
-S sum_over(const AccessGroup<T, Count, Packed>& group, AddTerm add_term) {
+template <class S, class Group, class AddTerm>
+S sum_over(const Group& group, AddTerm add_term) {
     S total{};
     ANYBLAS_UNROLL
-    for (int i = 0; i < Count; ++i) {
+    for (int i = 0; i < Group::count; ++i) {
         S sum{};
         ANYBLAS_UNROLL
-        for (int j = 0; j < AccessGroup<T, Count, Packed>::width; ++j) sum = add_term(sum, i, j);
+        for (int j = 0; j < Group::width; ++j) sum = add_term(sum, i, j);
         total = total + (group.is_inside(i) ? sum : S{});
     }
     return total;
@@ -174,23 +174,21 @@ struct ExtremeMethod {
     using State = Extreme<R>;
 
     // An access that repeats the first changes nothing.
-    template <class T, int Count, bool Packed>
-    static void add(State& state, const AccessGroup<T, Count, Packed>& group, const ReduceArgs& args, const T* x,
-                    const T* /*y*/) {
-        constexpr int width = AccessGroup<T, Count, Packed>::width;
-        Pack<T, width> xs[Count];
+    template <class Group, class T>
+    static void add(State& state, const Group& group, const ReduceArgs& args, const T* x, const T* /*y*/) {
+        typename Group::Values xs;
         group.read(xs, x, args.x.increment);
         ANYBLAS_UNROLL
-        for (int i = 0; i < Count; ++i) {
+        for (int i = 0; i < Group::count; ++i) {
             R best = -infinity<R>();
             int best_at = 0;
             ANYBLAS_UNROLL
-            for (int j = 0; j < width; ++j) {
+            for (int j = 0; j < Group::width; ++j) {
                 const R key = State::key_of(args, xs[i].at[j]);
                 best_at = key > best ? j : best_at;
                 best = key > best ? key : best;
             }
-            state.merge({best, group.first + (group.offset(i) + best_at)});
+            state.merge({best, group.first + (group.offset(i) + best_at * Group::apart)});
         }
     }
 };

@@ -54,11 +54,6 @@ private:
     u32 stages_, stage_ = 0, lap_ = 0;
 };
 
-inline void take_over_from_earlier_kernels() {
-    wait_for_earlier_kernels();
-    release_later_kernels();
-}
-
 struct Idle {
     void operator()(const GemmWork&) const {}
 };

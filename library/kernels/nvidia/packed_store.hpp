@@ -3,6 +3,7 @@
 // copy engine writes whole sectors.
 #pragma once
 
+#include "nvidia/cut_run.hpp"
 #include "nvidia/gemm_pipeline.hpp"
 
 namespace anyblas::gpu {
@@ -50,17 +51,13 @@ public:
 private:
     static constexpr int half_bytes = Teams * StagingBytes / 2, run_cols = StagingBytes / 2 / (Slabs * line_bytes);
 
-    // Threads take the elements before and after the whole packs.
     static void send(T* to, const T* from, int count, u32 thread) {
-        constexpr int width = pack_width<T>;
-        const int head = min<int>(-reinterpret_cast<u64>(to) / sizeof(T) % width, count);
-        const int packed = (count - head) & -width;
-        if (thread == wave_size && packed > 0) {
-            store_run(to + head, shared_address(from + head), packed * sizeof(T));
+        const CutRun run(to, count);
+        if (thread == wave_size && run.packed > 0) {
+            store_run(to + run.head, shared_address(from + run.head), run.packed * sizeof(T));
             close_store_group();
         }
-        const int loose = thread, at = loose < head ? loose : loose + packed;
-        if (at < count) gpu::store(to + at, read_pack<1>(from + at).at[0]);
+        run.store_ends(from, thread);
     }
 
     u8* staging_;

@@ -32,8 +32,9 @@ void copy_panel(const Matrix& matrix, bool k_major, i64 entry, int outer, int ex
             ANYBLAS_NO_UNROLL
             for (; line < end; line += line_step, from += line_step * pitch, place += line_step * panel.pitch) copy();
         };
+        // compute-sanitizer counts all of a piece as read, so one that is cut short must not end the matrix.
         const auto copy_pieces = [&]<int Bytes>() {
-            for_each_line(lines, [&] {
+            for_each_line(min(bytes, 16) % Bytes == 0 ? lines : lines - 1, [&] {
                 ANYBLAS_UNROLL
                 for (int byte = 0; byte < 16; byte += Bytes)
                     copy_async<Bytes>(shared_address(place + byte), byte < bytes ? from + byte / sizeof(T) : from,
@@ -44,14 +45,12 @@ void copy_panel(const Matrix& matrix, bool k_major, i64 entry, int outer, int ex
             for_each_line(lines, [&] { copy_async<16>(shared_address(place), from); });
         } else if (bytes > 0 && address_bits % 8 == 0) {
             copy_pieces.template operator()<8>();
-        } else if constexpr (sizeof(T) == 2) {
-            if (bytes > 0 && address_bits % 4 == 0) {
-                copy_pieces.template operator()<4>();
-            } else if (bytes > 0) {
-                for_each_line(lines, [&] {
-                    write_pack(reinterpret_cast<u32*>(place), load_anywhere(from - start, start, length));
-                });
-            }
+        } else if (sizeof(T) == 2 && bytes > 0 && address_bits % 4 == 0) {
+            if constexpr (sizeof(T) == 2) copy_pieces.template operator()<4>();
+        }
+        if (sizeof(T) == 2 && bytes > 0) {
+            for_each_line(
+                lines, [&] { write_pack(reinterpret_cast<u32*>(place), load_anywhere(from - start, start, length)); });
         }
         for_each_line(filled_lines, [&] { write_pack<4>(reinterpret_cast<u32*>(place), {}); });
     }

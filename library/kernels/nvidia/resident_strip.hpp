@@ -3,6 +3,7 @@
 #pragma once
 
 #include "args/gemm_resident.hpp"
+#include "nvidia/cut_run.hpp"
 #include "primitives/hopper.hpp"
 
 namespace anyblas::gpu {
@@ -50,15 +51,13 @@ public:
         const int runs = is_one_run ? 1 : cols, length = is_one_run ? cols * rows_ : rows_, lane = lane_index();
         warp_barrier();
         ANYBLAS_NO_UNROLL
-        for (int run = 0; run < runs; ++run) {
-            T* to = d_ + run * ld_;
-            const T* from = staged_ + run * pitch_;
-            const int head = min<int>(-reinterpret_cast<u64>(to) / sizeof(T) % width, length);
-            const int packed = (length - head) & -width, loose = lane < head ? lane : lane + packed;
+        for (int i = 0; i < runs; ++i) {
+            const CutRun run(d_ + i * ld_, length);
+            const T* from = staged_ + i * pitch_;
             ANYBLAS_NO_UNROLL
-            for (int at = head + lane * width; at < head + packed; at += wave_size * width)
-                store_pack(to + at, read_pack<width>(from + at));
-            if (loose < length) gpu::store(to + loose, read_pack<1>(from + loose).at[0]);
+            for (int at = run.head + lane * width; at < run.head + run.packed; at += wave_size * width)
+                store_pack(run.to + at, read_pack<width>(from + at));
+            run.store_ends(from, lane);
         }
         warp_barrier();
     }

@@ -35,8 +35,7 @@ struct TrsmDmma {
         const u32 panel = block_index() % panels;
         for (int i = thread_index(); i < tile_m / strip; i += threads) shared.solved[i].initialise(wave_size);
         barrier();
-        wait_for_earlier_kernels();
-        release_later_kernels();
+        take_over_from_earlier_kernels();
 
         const int order = args.b.rows, cols = min<i64>(args.b.cols - i64{panel} * tile_n, tile_n);
         T* b = args.b.data.entry<T>(entry) + i64{panel} * tile_n * args.b.col_stride;

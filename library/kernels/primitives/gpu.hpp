@@ -140,24 +140,6 @@ template <int N, class T>
 Pack<T, N> load_pack(const T* address) {
     return load(reinterpret_cast<const Pack<T, N>*>(address));
 }
-// Calls use(read), where read(address) loads a pack. A streamed pack is the first to leave the cache, and brings its
-// neighbours along. That was measured to pay on Hopper; elsewhere it is a plain load.
-template <int N, class T, class Use>
-void with_pack_loads([[maybe_unused]] bool is_streamed, Use use) {
-#if __CUDA_ARCH__ == 900
-    if constexpr (sizeof(Pack<T, N>) == 16) {
-        const auto stream = [](const T* address) {
-            u32 words[4];
-            asm volatile("ld.global.L1::no_allocate.L2::256B.v4.b32 {%0, %1, %2, %3}, [%4];"
-                         : "=r"(words[0]), "=r"(words[1]), "=r"(words[2]), "=r"(words[3])
-                         : "l"(address));
-            return __builtin_bit_cast(Pack<T, N>, words);
-        };
-        if (is_streamed) return use(stream);
-    }
-#endif
-    use([](const T* address) { return load_pack<N>(address); });
-}
 template <int N, class T>
 void store_pack(T* address, const Pack<T, N>& pack) {
     store(reinterpret_cast<Pack<T, N>*>(address), pack);

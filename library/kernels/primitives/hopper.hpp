@@ -25,6 +25,11 @@ inline bool is_elected() {
     return elected != 0;
 }
 
+inline void take_over_from_earlier_kernels() {
+    wait_for_earlier_kernels();
+    release_later_kernels();
+}
+
 // Some of a block's warps, with a hardware barrier of their own. Barrier 0 is the whole block's.
 template <int Threads>
 struct WarpTeam {

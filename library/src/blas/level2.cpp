@@ -47,8 +47,7 @@ DenseMatvecArgs dense_arguments_for(const Matvec& product, const Plan& plan) {
             .parts = static_cast<u32>(plan.parts),
             .items = static_cast<u32>(product.batch * tiles * plan.split),
             .teams = teams,
-            .adder_bits = static_cast<int>(std::bit_width(adders | 1) - 1),
-            .share_length = plan.share_length};
+            .adder_bits = static_cast<int>(std::bit_width(adders | 1) - 1)};
 }
 
 // A solver that repeats its product finds a smaller matrix in the cache, unless it was streamed.

@@ -88,7 +88,6 @@ struct Plan {
     int down_bits = 0, across_bits = 0, tile = 0;
     // Set by matvec_dense alone; see DenseMatvecArgs.
     int slots = 0, parts = 0;
-    i64 share_length = 0;
 };
 inline constexpr int max_split = 1024;
 

@@ -3,6 +3,8 @@
 
 #include "select/operations/level2_costs.hpp"
 #include "select/operations/matvec_dense.hpp"
+#include "select/operations/matvec_general_costs.hpp"
+#include "select/operations/matvec_short.hpp"
 
 namespace anyblas {
 namespace {
@@ -121,7 +123,7 @@ public:
                             .instructions = turns * level2_threads * (walks_ * item_instructions + steps * per_step),
                             .cache_lines = turns * steps * lines_per_step};
         if (!plans.wants(split, least_microseconds(demand, supply_))) return;
-        plan.microseconds = microseconds(demand, supply_);
+        plan.microseconds = microseconds(demand, supply_) * (is_general(problem_) ? general_matvec_costs.banded : 1);
         plans.add(plan);
     }
 
@@ -212,6 +214,7 @@ const Operation& matvec_operation() {
                          {level2_threads_rule},
                          plan_symmetric},
                         dense_matvec_kernel(),
+                        short_matvec_kernel(),
                         {"matvec_host", "", "matvec", all_types, {}, plan_host_matvec}}};
     return operation;
 }

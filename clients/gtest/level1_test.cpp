@@ -1,0 +1,31 @@
+// Level 1 on long vectors that start anywhere, which a GPU cuts into a head, a body of wide accesses and a tail.
+#include "gtest/cases.hpp"
+
+namespace anyblas::clients {
+namespace {
+
+// Odd strides give the entries of x and y every distance from 16 bytes, alike and unlike.
+void check_every_start(const std::string& line) {
+    for (const int y_stride : {9003, 9004}) {
+        Case test = parse_case(fmt::format(
+            "{} -n 9001 --stride_x 9003 --stride_y {} --batch_count 5 --alpha 0.6 --beta 0.8", line, y_stride));
+        test.misaligned = "xy";
+        ASSERT_TRUE(is_right(test, Placement::guarded));
+    }
+}
+
+const TestFamily level1_family([] {
+    for (const char* function : {"copy", "swap", "scal", "axpy", "rot", "dot", "asum", "nrm2", "iamax"}) {
+        for (const char type : {'s', 'd', 'c', 'z'}) {
+            const std::string line = fmt::format("-f {}_strided_batched -r {}", function, type);
+            add_test("level1_starts", fmt::format("quick_{}{}", type, function), [line] { check_every_start(line); });
+        }
+    }
+    for (const char* function : {"scal", "axpy", "rot", "dot", "nrm2"}) {
+        const std::string line = fmt::format("-f {}_strided_batched_ex -r f16_r --compute_type f32_r", function);
+        add_test("level1_starts", fmt::format("quick_h{}", function), [line] { check_every_start(line); });
+    }
+});
+
+}  // namespace
+}  // namespace anyblas::clients
