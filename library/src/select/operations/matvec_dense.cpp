@@ -57,7 +57,7 @@ private:
         const bool spans_column = lanes >= packs();
         const double neighbours = spans_column && !transposed ? lanes * plan.parts : lanes;
         const double sums_bytes = 1.0 * plan.tile / plan.slots * size_of(problem.types.compute);
-        return {.run_bytes = spans_column ? 0 : 16 * lanes,
+        return {.run_bytes = steps > 1 || !spans_column ? 16 * neighbours * (spans_column ? cols_ : 1) : 0,
                 .steps = steps,
                 .instructions = level2_threads * overhead.item +
                                 threads * steps *
@@ -66,6 +66,7 @@ private:
                                 teams * plan.tile *
                                     (overhead.result + overhead.word * size_of(problem.types.compute) / 4 * plan.parts),
                 .cache_lines = threads * steps * loads / std::min(neighbours, 8.0),
+                .result_rounds = std::ceil(teams * plan.tile / level2_threads),
                 .merge_rounds = std::ceil(sums_bytes * plan.split / plan.parts / dense_merge_bytes)};
     }
 

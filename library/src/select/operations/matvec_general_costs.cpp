@@ -6,9 +6,15 @@ namespace anyblas {
 
 // clang-format off
 const GeneralMatvecCosts general_matvec_costs{
-    .dense = {.start = 0.9, .item = 300, .step = 120, .load = 4, .result = 30, .complex_term = 4, .word = 2, .item_trips = 1.5, .step_trips = 1.2, .short_run = 20, .written = 2, .unaligned = 0.02},
-    .short_sums = {.start = 0.6, .item = 150, .step = 60, .load = 3, .result = 12, .complex_term = 4, .word = 4, .item_trips = 1.5, .step_trips = 1.5, .short_run = 10, .written = 1.5, .unaligned = 0.015},
-    .memory_share = 0.995, .line = 0.8, .queued_lines = 0.1, .partial = 11.5, .merge_trips = 2.4, .merged_round = 0.65, .tail = 0.004, .uneven = 0.03, .straggling = 0.64, .banded = 1.15};
+    .dense = {.start = 0.881, .item = 350, .step = 70.8, .load = 4.09, .result = 20, .complex_term = 4.26,
+              .word = 24.5, .item_trips = 1.03, .step_trips = 0.992, .short_run = 22.7, .written = 2.09,
+              .unaligned = 0.0261},
+    .short_sums = {.start = 0.499, .item = 18.2, .step = 257, .load = 1.35, .result = 4.04, .complex_term = 8.24,
+                   .word = 28.1, .item_trips = 1.84, .step_trips = 0.914, .short_run = 59.5, .written = 1.14,
+                   .unaligned = 0.0276},
+    .memory_share = 0.97, .line = 0.321, .queued_lines = 0.0159, .partial = 7.55, .merge_trips = 2.3,
+    .merged_round = 0.585, .tail = 0.00141, .uneven = 0.0907, .straggling = 0.456, .filled_wave = 0.254,
+    .banded = 1.46};
 // clang-format on
 
 GeneralMatvecModel::GeneralMatvecModel(const Problem& problem, const Solution& solution, const Machine& machine,
@@ -37,13 +43,13 @@ double GeneralMatvecModel::microseconds(const Plan& plan, const MatvecDemand& de
     const double busy = per_unit * cycles / machine.clock_mhz;
 
     const double trip = machine.latency_cycles / machine.clock_mhz;
-    const double block = (overhead.step_trips * demand.steps + overhead.item_trips +
+    const double block = (overhead.step_trips * demand.steps + overhead.item_trips * demand.result_rounds +
                           costs.queued_lines * demand.cache_lines / level2_threads) *
                          trip;
     const double merging = plan.split > 1 ? (costs.merge_trips + costs.merged_round * demand.merge_rounds) * trip : 0;
-    // Memory is kept busy by half a wave.
     const double waves = even_share / occupancy, last_wave = waves - std::ceil(waves) + 1;
-    const double straggling = waves > 1 ? costs.straggling * std::max(1 - 2 * last_wave, 0.0) / (waves - last_wave) : 0;
+    const double straggling =
+        waves > 1 ? costs.straggling * (1 - costs.filled_wave * last_wave) / (waves - last_wave) : 0;
     return overhead.start * machine.launch_microseconds + (costs.tail + straggling) * block + merging +
            costs.uneven * memory * std::min(per_unit / even_share - 1, 1.0) +
            soft_max(memory, busy, std::max(per_unit / occupancy, 1.0) * block);

@@ -26,6 +26,7 @@ struct GeneralMatvecCosts {
     double tail;                       // the share of a block's time that shows at the end
     double uneven;                     // the share of their time that shows when some units get one block more
     double straggling;                 // the share of a block's time that shows when a few are left over from waves
+    double filled_wave;                // the share of that which a full last wave hides
     double banded;                     // the factor by which the model of the kernel for bands is too hopeful here
 };
 extern const GeneralMatvecCosts general_matvec_costs;
@@ -35,6 +36,7 @@ struct MatvecDemand {
     double run_bytes = 0;                      // that a team reads of a column at a time; 0 if that is all of it
     double steps = 0;                          // of one thread
     double instructions = 0, cache_lines = 0;  // of one block
+    double result_rounds = 1;                  // in which a block stores its results
     double merge_rounds = 0;                   // in which the last block loads the others' sums
 };
 

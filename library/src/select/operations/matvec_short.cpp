@@ -32,6 +32,7 @@ private:
         const bool loads_packs = transposed && !problem.has(Problem::a_unaligned);
         const double loads = own_results_ * (loads_packs ? ceil_div(terms_ * bytes_, 16) : terms_);
         const double run_bytes = terms_ * bytes_ << part_bits;
+        const double later_share = 1 - run_bytes / (length * bytes_);  // of a column, after its first run
         // A load touches a cache line for each column, unless several columns share one.
         const double lines_per_lane =
             transposed ? std::max(std::min(length * bytes_ / 128.0, 1.0), run_bytes / 128) / (1 << part_bits)
@@ -43,7 +44,7 @@ private:
             overhead.result * std::max(own_results_ >> part_bits, 1) +
             overhead.word * size_of(problem.types.compute) / 4 *
                 (own_results_ - (own_results_ >> part_bits) + part_bits);
-        return {.run_bytes = transposed && steps > 1 ? run_bytes : 0,
+        return {.run_bytes = transposed && steps > 1 ? run_bytes / later_share : 0,
                 .steps = steps,
                 .instructions = level2_threads * instructions,
                 .cache_lines = level2_threads * steps * loads * lines_per_lane};
