@@ -89,6 +89,7 @@ struct MatvecArgs {
 struct DenseMatvecArgs {
     Matvec product;
     Divisor by_team_size, by_slots, by_split, by_tiles;
+    Divisor by_abreast;  // 1, or all tiles: neighbouring blocks then take the same share of each
     u32 parts = 1;
     u32 items = 0;
     u32 teams = 1;             // in a block

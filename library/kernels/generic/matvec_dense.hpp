@@ -28,7 +28,9 @@ struct DenseMatvecKernel {
     };
 
     static void run(const Args& args, Shared& shared) {
-        const u32 first_item = block_index() * args.teams, teams = min(args.teams, args.items - first_item);
+        const auto [turn, abreast] = args.by_abreast.divide(block_index());
+        const u32 first_item = turn * args.teams + abreast * args.by_split.value();
+        const u32 teams = min(args.teams, args.items - first_item);
         const auto [team, rank] = args.by_team_size.divide(thread_index());
         const auto [part, slot] = args.by_slots.divide(rank);
         Sums sums{};

@@ -9,6 +9,8 @@
 namespace anyblas {
 namespace {
 
+constexpr double cache_bytes = 50 << 20;  // an H100's
+
 Problem problem_of(const Operation& operation, const StoredMatrix& a, i64 batch) {
     return {.operation = &operation,
             .types = Types::all(a.data.type),
@@ -36,6 +38,13 @@ MatvecArgs arguments_for(const Matvec& product, const Plan& plan) {
     return {product, team_of(plan), plan.tile, ceil_div(product.y.size, max(plan.tile, 1)), plan.split};
 }
 
+// Tiles that run abreast fetch x once. But memory is faster when a transpose's columns, if many, are swept in order.
+bool takes_tiles_abreast(const Matvec& product, u32 tiles) {
+    constexpr u32 few_tiles = 16;
+    const bool x_stays_cached = product.x.size * size_of(product.x.data.type) < cache_bytes / 3;
+    return product.batch == 1 && (product.layout == MatvecLayout::plain || tiles <= few_tiles || !x_stays_cached);
+}
+
 DenseMatvecArgs dense_arguments_for(const Matvec& product, const Plan& plan) {
     const u32 team_size = plan.slots * plan.parts, teams = plan.split > 1 ? 1 : level2_threads / team_size;
     const u32 tiles = ceil_div(product.y.size, plan.tile), adders = min(level2_threads / (teams * plan.tile), 32U);
@@ -44,6 +53,7 @@ DenseMatvecArgs dense_arguments_for(const Matvec& product, const Plan& plan) {
             .by_slots = Divisor(plan.slots),
             .by_split = Divisor(plan.split),
             .by_tiles = Divisor(tiles),
+            .by_abreast = Divisor(plan.split > 1 && takes_tiles_abreast(product, tiles) ? tiles : 1),
             .parts = static_cast<u32>(plan.parts),
             .items = static_cast<u32>(product.batch * tiles * plan.split),
             .teams = teams,
@@ -52,7 +62,6 @@ DenseMatvecArgs dense_arguments_for(const Matvec& product, const Plan& plan) {
 
 // A solver that repeats its product finds a smaller matrix in the cache, unless it was streamed.
 bool outgrows_cache(const StoredMatrix& a, i64 batch) {
-    constexpr double cache_bytes = 50 << 20;  // an H100's
     const double entries = a.data.indirect || a.data.stride != 0 ? batch : 1;
     const double height = min<double>(a.diagonals(), a.is_triangular() ? 0.5 * a.rows : a.rows);
     return entries * height * a.cols * size_of(a.data.type) > cache_bytes;

@@ -57,14 +57,12 @@ private:
         const bool spans_column = lanes >= packs();
         const double neighbours = spans_column && !transposed ? lanes * plan.parts : lanes;
         const double sums_bytes = 1.0 * plan.tile / plan.slots * size_of(problem.types.compute);
+        const double per_step = overhead.step + overhead.load * loads + term_instructions * rows_ * cols_;
+        const double per_result = overhead.result + sum_instructions * plan.parts;
         return {.run_bytes = steps > 1 || !spans_column ? 16 * neighbours * (spans_column ? cols_ : 1) : 0,
                 .steps = steps,
-                .instructions = level2_threads * overhead.item +
-                                threads * steps *
-                                    (overhead.step + overhead.load * loads +
-                                     is_complex(problem.types.input) * overhead.complex_term * rows_ * cols_) +
-                                teams * plan.tile *
-                                    (overhead.result + overhead.word * size_of(problem.types.compute) / 4 * plan.parts),
+                .instructions =
+                    level2_threads * overhead.item + threads * steps * per_step + teams * plan.tile * per_result,
                 .cache_lines = threads * steps * loads / std::min(neighbours, 8.0),
                 .result_rounds = std::ceil(teams * plan.tile / level2_threads),
                 .merge_rounds = std::ceil(sums_bytes * plan.split / plan.parts / dense_merge_bytes)};

@@ -18,7 +18,6 @@ struct MatvecOverhead {
 // Fitted to the times of random shapes on an H100.
 struct GeneralMatvecCosts {
     MatvecOverhead dense, short_sums;
-    double memory_share;               // of the data sheet's bandwidth
     double line;                       // cycles for each cache line that a load touches
     double queued_lines;               // trips that a step waits for each line that one of its lanes touches
     double partial;                    // in bytes of memory traffic
@@ -27,13 +26,14 @@ struct GeneralMatvecCosts {
     double uneven;                     // the share of their time that shows when some units get one block more
     double straggling;                 // the share of a block's time that shows when a few are left over from waves
     double filled_wave;                // the share of that which a full last wave hides
+    double drift;                      // the share of a block's life by which the last ones end apart
     double banded;                     // the factor by which the model of the kernel for bands is too hopeful here
 };
 extern const GeneralMatvecCosts general_matvec_costs;
 
 // What a plan asks of the machine.
 struct MatvecDemand {
-    double run_bytes = 0;                      // that a team reads of a column at a time; 0 if that is all of it
+    double run_bytes = 0;                      // that a team reads in one piece; 0 if memory sees no break
     double steps = 0;                          // of one thread
     double instructions = 0, cache_lines = 0;  // of one block
     double result_rounds = 1;                  // in which a block stores its results
@@ -57,6 +57,7 @@ struct GeneralMatvecModel {
     i64 length, results;  // of x and y
     int occupancy;
     double instructions_per_cycle;
+    double term_instructions, sum_instructions;  // for a term, beyond its load; to pass a sum on
 };
 
 }  // namespace anyblas

@@ -37,16 +37,13 @@ private:
         const double lines_per_lane =
             transposed ? std::max(std::min(length * bytes_ / 128.0, 1.0), run_bytes / 128) / (1 << part_bits)
                        : bytes_ / 128.0;
-        const double instructions =
-            overhead.item +
-            steps * (overhead.step + overhead.load * loads +
-                     is_complex(problem.types.input) * overhead.complex_term * own_results_ * terms_) +
-            overhead.result * std::max(own_results_ >> part_bits, 1) +
-            overhead.word * size_of(problem.types.compute) / 4 *
-                (own_results_ - (own_results_ >> part_bits) + part_bits);
+        const int kept = own_results_ >> part_bits;
+        const double per_step = overhead.step + overhead.load * loads + term_instructions * own_results_ * terms_;
+        const double finishing =
+            overhead.result * std::max(kept, 1) + sum_instructions * (own_results_ - kept + part_bits);
         return {.run_bytes = transposed && steps > 1 ? run_bytes / later_share : 0,
                 .steps = steps,
-                .instructions = level2_threads * instructions,
+                .instructions = level2_threads * (overhead.item + steps * per_step + finishing),
                 .cache_lines = level2_threads * steps * loads * lines_per_lane};
     }
 
