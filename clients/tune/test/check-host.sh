@@ -71,7 +71,7 @@ unset ROCBLAS_TENSILE_GEMM_OVERRIDE_PATH ROCBLAS_LAYER
 
 printf '%s\n' '# class =<a,"b">' "${plain[*]}" >"$work/race"
 expect 0 'Wrote .*report.md' "$bin/anyblas-report" -o "$work/report" --replay "$work/race" --budget 0.1 \
-    --tests '*quick_sdot:streams.*two_contexts'
+    --tests '*blas1/quick_sdot:streams.*two_contexts'
 expect 0 'PASSED  \] 1 test' cat "$work/report/report.md"
 expect 1 '^0$' grep -c 'needs a cuda device' "$work/report/report.md"
 expect 0 '^sizes:' cat "$work/report/measured.yaml"
