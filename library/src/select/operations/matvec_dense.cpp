@@ -84,6 +84,9 @@ void plan_dense(const Problem& problem, const Solution& solution, const Machine&
         const int widest = transposed ? 1 : std::min<i64>(level2_threads / lanes, patches_across);
         for (int across = widest; across >= 1; across /= 2) model.offer_splits(lanes, across, plans);
     }
+    // Halving an odd count passes over two steps to a column, which is often the best.
+    if (transposed && packs % 2 == 1 && packs > 1 && packs < level2_threads)
+        model.offer_splits(ceil_div(packs, 2), 1, plans);
 }
 
 }  // namespace
