@@ -37,6 +37,7 @@ struct DenseMatvecKernel {
         if (team < teams) {
             const Place place = place_of(args, first_item + team, slot);
             if (const Entry entry(args.product, place.entry); entry.multiplies && place.first < args.product.y.size) {
+                if (transposed && part == 0 && args.by_split.value() == 1) entry.prefetch_y(place.first);
                 with_loads(args.product.a.is_streamed,
                            [&, part = part]<class Loads>(Loads) { sums = walk<Loads>(args, entry, place, part); });
             }

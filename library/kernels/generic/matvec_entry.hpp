@@ -34,6 +34,12 @@ struct MatvecEntry {
         return values;
     }
 
+    // A block with short sums would otherwise spend a good part of its life waiting for y, with no other load in
+    // flight.
+    void prefetch_y(i64 i) const {
+        if (!(beta == T{})) prefetch_into_l2(y + i * product.y.increment);
+    }
+
     // Stores element i of y, given the sum over the band.
     void finish(i64 i, T sum) const {
         Output* to = y + i * product.y.increment;

@@ -59,6 +59,7 @@ private:
         const i64 pitch = product.a.pitch;
         const int length = product.x.size;
         const bool is_aligned = is_pack_aligned<terms>(entry.a, pitch);
+        if (transposed) entry.prefetch_y(place.first + place.part % results * place.apart);
         Sums sums{};
         ANYBLAS_NO_UNROLL
         for (int at = place.part * terms; at < length; at += place.parts * terms) {
