@@ -1,4 +1,4 @@
-// Level 1 on long vectors that start anywhere, which a GPU cuts into a head, a body of wide accesses and a tail.
+// Level 1 on long vectors that start anywhere, which a GPU cuts into a body of packed or woven accesses, and a tail.
 #include "gtest/cases.hpp"
 
 namespace anyblas::clients {

@@ -14,10 +14,7 @@ struct DenseMatvecKernel {
     using Entry = MatvecEntry<Config>;
     using Input = typename Entry::Input;
     using T = typename Entry::T;
-    static_assert(Config::layout == static_cast<int>(MatvecLayout::plain) ||
-                      Config::layout == static_cast<int>(MatvecLayout::transposed),
-                  "layouts must be N or T");
-    static constexpr bool transposed = Config::layout == static_cast<int>(MatvecLayout::transposed);
+    static constexpr bool transposed = is_transposed<Config>();
     static constexpr int rows = Entry::rows, cols = Config::columns, threads = level2_threads;
     static constexpr int slot_size = transposed ? cols : rows;
     using Sums = Pack<T, slot_size>;

@@ -5,6 +5,15 @@
 
 namespace anyblas::gpu {
 
+// For the kernels that take only general matrices.
+template <class Config>
+constexpr bool is_transposed() {
+    static_assert(Config::layout == static_cast<int>(MatvecLayout::plain) ||
+                      Config::layout == static_cast<int>(MatvecLayout::transposed),
+                  "layouts must be N or T");
+    return Config::layout == static_cast<int>(MatvecLayout::transposed);
+}
+
 template <class Config>
 struct MatvecEntry {
     using Input = typename Config::Input;

@@ -14,10 +14,7 @@ struct ShortMatvecKernel {
     using Entry = MatvecEntry<Config>;
     using Input = typename Entry::Input;
     using T = typename Entry::T;
-    static_assert(Config::layout == static_cast<int>(MatvecLayout::plain) ||
-                      Config::layout == static_cast<int>(MatvecLayout::transposed),
-                  "layouts must be N or T");
-    static constexpr bool transposed = Config::layout == static_cast<int>(MatvecLayout::transposed);
+    static constexpr bool transposed = is_transposed<Config>();
     static constexpr int results = Config::results, terms = Config::terms;
     using Sums = Pack<T, results>;
     static_assert((results & (results - 1)) == 0, "results must be a power of two");

@@ -65,6 +65,8 @@ struct Machine {
     double rate(std::string_view instructions, Type type) const;
 };
 
+inline double memory_microseconds(double bytes, const Machine& machine) { return bytes / machine.memory_gbs / 1000; }
+
 // One way to run a problem.
 struct Plan {
     const Solution* solution = nullptr;

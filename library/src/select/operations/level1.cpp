@@ -35,7 +35,7 @@ public:
     i64 most_shares() const { return most_shares_; }
     i64 resident_blocks() const { return resident_blocks_; }
     i64 blocks(i64 shares) const { return std::min(groups_ * shares, max_blocks); }
-    double memory_microseconds() const { return bytes_of(problem_) / machine_.memory_gbs / 1000; }
+    double traffic_microseconds() const { return memory_microseconds(bytes_of(problem_), machine_); }
     double latency_microseconds() const { return machine_.latency_cycles / machine_.clock_mhz; }
 
     // Bandwidth and latency both bound the time. Near the point where they meet, each makes the other worse.
@@ -43,7 +43,7 @@ public:
         constexpr double trips_to_start = 0.7;  // a block's first 200 instructions load nothing
         const double trips =
             ceil_div(groups_ * shares, resident_blocks_) * (trips_to_start + ceil_div(rounds_, shares));
-        return machine_.launch_microseconds + std::hypot(memory_microseconds(), trips * latency_microseconds());
+        return machine_.launch_microseconds + std::hypot(traffic_microseconds(), trips * latency_microseconds());
     }
 
 private:
@@ -64,7 +64,7 @@ void plan_map(const Problem& problem, const Solution& solution, const Machine& m
         plans.add({.split = rounds,
                    .blocks = model.blocks(shares),
                    .microseconds = model.microseconds(shares) +
-                                   loss_per_doubling * std::log2(rounds) * model.memory_microseconds() +
+                                   loss_per_doubling * std::log2(rounds) * model.traffic_microseconds() +
                                    idle_share_of_last_block * rounds * model.latency_microseconds()});
     }
 }

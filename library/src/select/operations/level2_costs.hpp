@@ -28,8 +28,6 @@ inline double stored_bytes(const Problem& problem) {
     return elements * problem.batch * size_of(problem.types.input);
 }
 
-inline double memory_microseconds(double bytes, const Machine& machine) { return bytes / machine.memory_gbs / 1000; }
-
 // On the host, for work that `most_threads` can share.
 inline Plan host_level2_plan(const Problem& problem, const Machine& machine, double passes, i64 most_threads) {
     constexpr double cycles_per_column = 20, cycles_per_entry = 100;
