@@ -80,6 +80,20 @@ TEST(level3_paths, pre_checkin_tall_products_with_columns_pages_apart) {
     }
 }
 
+// The host solves whole panels of up to 32 columns in place or transposes them in squares, and copies what is left
+// over.
+TEST(level3_paths, quick_trsm_in_whole_and_ragged_panels) {
+    if (!session().is_host()) GTEST_SKIP() << "needs the host";
+    for (const char* type : {"s", "d", "c --alphai 3", "z --alphai 3"}) {
+        for (const char* sizes : {"-m 32 -n 64", "-m 67 -n 37"}) {
+            for (Case test : with_every_option(parse_case(fmt::format("-f trsm -r {} {} --alpha 2", type, sizes)))) {
+                test.pack(1, 3);
+                ASSERT_TRUE(is_right(test, Placement::guarded));
+            }
+        }
+    }
+}
+
 TEST(level3_paths, quick_trsm_with_few_right_hand_sides) {
     for (const char* line :
          {"-f trsm -r z -m 37 -n 2", "-f trsm -r c -m 1 -n 29", "-f trsm_batched -r s -m 2 -n 1 --batch_count 2"}) {

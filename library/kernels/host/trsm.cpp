@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "args/level3.hpp"
+#include "host/gemm_parts.hpp"
 #include "host/thread_pool.hpp"
 
 namespace anyblas::host {
@@ -17,6 +18,13 @@ struct PackedTriangle {
     Pivot<T>* diagonal;
 };
 
+// Contiguous rows of B, each as wide as a panel.
+template <class T>
+struct Rows {
+    T* first = nullptr;
+    i64 pitch = 0, count = 0;
+};
+
 }  // namespace anyblas::host
 
 #define ANYBLAS_PER_ISA "host/trsm_simd.hpp"
@@ -25,15 +33,16 @@ struct PackedTriangle {
 namespace anyblas::host {
 namespace {
 
-// visit(row, col) over a block, in the order in which `matrix` lies in memory.
+// visit(row, col) from `first_row` on, in the order in which `matrix` lies in memory.
 template <class Visit>
-void walk(const Matrix& matrix, i64 rows, i64 cols, Visit visit) {
+void walk(const Matrix& matrix, i64 first_row, Visit visit) {
+    const i64 rows = matrix.rows, cols = matrix.cols;
     if (matrix.row_stride == 1 || matrix.row_stride == -1) {
         for (i64 col = 0; col < cols; ++col) {
-            for (i64 row = 0; row < rows; ++row) visit(row, col);
+            for (i64 row = first_row; row < rows; ++row) visit(row, col);
         }
     } else {
-        for (i64 row = 0; row < rows; ++row) {
+        for (i64 row = first_row; row < rows; ++row) {
             for (i64 col = 0; col < cols; ++col) visit(row, col);
         }
     }
@@ -43,7 +52,10 @@ template <class T>
 class Trsm {
 public:
     explicit Trsm(Isa isa)
-        : substitute_(ANYBLAS_FOR_ISA(isa, substitute<T>)), width_(*ANYBLAS_FOR_ISA(isa, panel_bytes) / sizeof(T)) {}
+        : substitute_(ANYBLAS_FOR_ISA(isa, substitute<T, false>)),
+          substitute_in_place_(ANYBLAS_FOR_ISA(isa, substitute<T, true>)),
+          transpose_(gemm_parts(isa, Types::all(Type::f32))->transpose),
+          width_(*ANYBLAS_FOR_ISA(isa, panel_bytes) / sizeof(T)) {}
 
     void operator()(const TrsmArgs& args, int threads) const {
         // An inverse may overwrite A, so no other thread may still have to pack that.
@@ -63,43 +75,54 @@ private:
 
         for (i64 item = mine.first; item < mine.end; ++item) {
             const i64 entry = item / panels, first_col = item % panels * width_;
-            const i64 b_cols_left = args.b.cols - first_col, cols = min(width_, b_cols_left);
-            const Matrix b = args.b.block(0, first_col, args.b.rows, cols);
+            const Matrix b = args.b.block(0, first_col, args.b.rows, min(width_, args.b.cols - first_col));
             T* const corner = b.data.entry<T>(entry);
             const auto in_b = [corner, b](i64 row, i64 col) -> T& {
                 return corner[row * b.row_stride + col * b.col_stride];
             };
-            const auto packed = [panel, width = width_](i64 row, i64 col) -> T& { return panel[row * width + col]; };
 
             if (args.needed.get<T>(entry) == T{}) {
-                walk(b, b.rows, cols, [&](i64 row, i64 col) { in_b(row, col) = {}; });
+                walk(b, 0, [&](i64 row, i64 col) { in_b(row, col) = {}; });
                 continue;
             }
             if (item == mine.first || first_col == 0) pack(args, entry, triangle);
-            std::fill(panel + (cols < width_ || args.inverts ? 0 : b.rows * width_), rows, T{});
-            const bool has_runs = b.col_stride == 1 && !args.inverts;  // as on the right side
+            std::fill(panel + (b.cols < width_ || args.inverts ? 0 : b.rows * width_), rows, T{});
             if (args.inverts) {
-                for (i64 col = 0; col < cols; ++col) packed(first_col + col, col) = convert<T>(1);
-            } else if (const T alpha = args.alpha.get<T>(entry); has_runs) {
-                for (i64 row = 0; row < b.rows; ++row) {
-                    // Each row is a stream of its own, and they are more than the hardware follows.
-                    __builtin_prefetch(&in_b(row, min(2 * width_, b_cols_left - 1)), 1, 2);
-                    std::transform(&in_b(row, 0), &in_b(row, 0) + cols, &packed(row, 0),
-                                   [alpha](T x) { return scaled(alpha, x); });
-                }
+                for (i64 col = 0; col < b.cols; ++col) panel[(first_col + col) * width_ + col] = convert<T>(1);
+                substitute_(triangle, convert<T>(1), panel, {});
+                walk(b, 0, [&](i64 row, i64 col) {
+                    if (row - col >= first_col + args.unit_diagonal) in_b(row, col) = panel[row * width_ + col];
+                });
+            } else if (b.cols == width_ && b.col_stride == 1) {  // as on the right side
+                substitute_in_place_(triangle, args.alpha.get<T>(entry), panel, {corner, b.row_stride, b.rows});
             } else {
-                walk(b, b.rows, cols, [&](i64 row, i64 col) { packed(row, col) = scaled(alpha, in_b(row, col)); });
+                solve_copy(triangle, args.alpha.get<T>(entry), b, corner, panel);
             }
-            substitute_(triangle, panel);
-            if (has_runs) {
-                for (i64 row = 0; row < b.rows; ++row) std::copy_n(&packed(row, 0), cols, &in_b(row, 0));
-                continue;
-            }
-            const i64 first_written = args.inverts ? first_col + args.unit_diagonal : -cols;
-            walk(b, b.rows, cols, [&](i64 row, i64 col) {
-                if (row - col >= first_written) in_b(row, col) = packed(row, col);
-            });
         }
+    }
+
+    void solve_copy(const PackedTriangle<T>& triangle, T alpha, const Matrix& b, T* corner, T* panel) const {
+        constexpr i64 bytes = sizeof(T);
+        const i64 width = width_, down = b.row_stride, across = b.col_stride;
+        if (across == 1) {
+            for (i64 row = 0; row < b.rows; ++row) std::copy_n(corner + row * down, b.cols, panel + row * width);
+            substitute_(triangle, alpha, panel, {});
+            for (i64 row = 0; row < b.rows; ++row) std::copy_n(panel + row * width, b.cols, corner + row * down);
+            return;
+        }
+        // GEMM's loop transposes the whole squares of vectors. Wider elements move as fast one by one.
+        const i64 lanes = width / generic::panel_vectors;
+        const i64 rows = is_same<T, f32> && b.cols == width ? b.rows & -lanes : 0;
+        const i64 lowest_in_memory = down < 0 && rows > 0 ? rows - 1 : 0;
+        char* columns = reinterpret_cast<char*>(corner + lowest_in_memory * down);
+        char* packed = reinterpret_cast<char*>(panel + lowest_in_memory * width);
+        const i64 column_pitch = across * bytes, packed_pitch = down * width * bytes;
+
+        if (rows > 0) transpose_({columns, column_pitch, rows, width, packed, packed_pitch, width * column_pitch});
+        walk(b, rows, [=](i64 row, i64 col) { panel[row * width + col] = corner[row * down + col * across]; });
+        substitute_(triangle, alpha, panel, {});
+        if (rows > 0) transpose_({packed, packed_pitch, width, rows, columns, column_pitch});
+        walk(b, rows, [=](i64 row, i64 col) { corner[row * down + col * across] = panel[row * width + col]; });
     }
 
     static void pack(const TrsmArgs& args, i64 entry, const PackedTriangle<T>& triangle) {
@@ -116,8 +139,10 @@ private:
         }
     }
 
-    void (*substitute_)(const PackedTriangle<T>&, T*);
-    i64 width_;  // of a panel, in elements
+    using Substitute = void (*)(const PackedTriangle<T>&, T alpha, T* panel, Rows<T>);
+    Substitute substitute_, substitute_in_place_;
+    void (*transpose_)(const Runs&);  // of f32
+    i64 width_;                       // of a panel, in elements
 };
 
 }  // namespace
