@@ -51,10 +51,10 @@ void walk(const Matrix& matrix, i64 first_row, Visit visit) {
 template <class T>
 class Trsm {
 public:
-    explicit Trsm(Isa isa)
+    Trsm(Isa isa, const GemmParts& f32_parts)
         : substitute_(ANYBLAS_FOR_ISA(isa, substitute<T, false>)),
           substitute_in_place_(ANYBLAS_FOR_ISA(isa, substitute<T, true>)),
-          transpose_(gemm_parts(isa, Types::all(Type::f32))->transpose),
+          transpose_(f32_parts.transpose),
           width_(*ANYBLAS_FOR_ISA(isa, panel_bytes) / sizeof(T)) {}
 
     void operator()(const TrsmArgs& args, int threads) const {
@@ -148,7 +148,10 @@ private:
 }  // namespace
 
 Kernel make_trsm(const KernelSpec& spec, Isa isa) {
-    return for_classic_type(spec.types.compute, [isa]<class T>(T) { return kernel_taking<TrsmArgs>(Trsm<T>(isa)); });
+    const std::optional<GemmParts> f32_parts = gemm_parts(isa, Types::all(Type::f32));
+    if (!f32_parts) return nullptr;
+    return for_classic_type(spec.types.compute,
+                            [&]<class T>(T) { return kernel_taking<TrsmArgs>(Trsm<T>(isa, *f32_parts)); });
 }
 
 }  // namespace anyblas::host
