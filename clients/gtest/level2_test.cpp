@@ -77,10 +77,46 @@ void check_short_columns(char type) {
             fmt::format("-f gemv_strided_batched -r {} -m {} -n {} --batch_count 2", type, m, 2100 / (m / 8 + 1) + 67));
 }
 
+// Blocks start anywhere in a pack and, in a transpose, anywhere in an entry. Any operand may be shorter than a pack.
+void check_staged(char type, const char* function, int gap) {
+    if (session().is_host()) GTEST_SKIP() << "a GPU's kernel";
+    constexpr i64 elements = 200'000;
+    Random random(std::string(1, type));
+    for (const auto& [m, n] : {std::pair(1, 2), {2, 1}, {3, 5}, {8, 8}, {5, 101}, {67, 3}, {29, 31}, {331, 2}}) {
+        for (const i64 batch : {i64{1}, i64{3}, elements / (m * n + 8 * (m + n))}) {
+            const std::string line =
+                fmt::format("-f {} -r {} -m {} -n {} --batch_count {}", function, type, m, n, batch);
+            for (Case test : with_every_option(parse_case(line))) {
+                draw_layout(test, random);
+                test.call.x.ld = test.call.y.ld = 1;
+                test.pack(0, gap);
+                test.device_scalars |= test.alpha == 0.0;  // or the call would only scale y
+                const Decision decision = decide(session(), test).at(0);
+                Forcing forcing(session(), decision.problem);
+                int runs = 0;
+                for (const Candidate& candidate : decision.candidates) {
+                    if (!candidate.plan.is_staged) continue;
+                    forcing.select(candidate);
+                    ASSERT_TRUE(is_right(test, Placement::fenced));
+                    ++runs;
+                }
+                ASSERT_GT(runs, 0) << test.bench_line();
+            }
+        }
+    }
+}
+
 const TestFamily level2_family([] {
-    for (const char type : {'s', 'd', 'c', 'z'})
+    for (const char type : {'s', 'd', 'c', 'z'}) {
         add_test("level2_kernels", fmt::format("quick_{}gemv_short_columns", type),
                  [type] { check_short_columns(type); });
+        add_test("level2_kernels", fmt::format("quick_{}gemv_contiguous", type),
+                 [type] { check_staged(type, "gemv_strided_batched", 0); });
+        add_test("level2_kernels", fmt::format("quick_{}gemv_contiguous_entries", type), [type] {
+            check_staged(type, "gemv_strided_batched", 1);
+            check_staged(type, "gemv_batched", 3);
+        });
+    }
     for (const Level2Shape& shape : level2_shapes) {
         for (const char type : shape.types) {
             const std::string line = fmt::format("{} -r {}", shape.flags, type);
@@ -100,6 +136,50 @@ TEST(level2_paths, pre_checkin_matrices_that_outgrow_the_cache) {
                              "-f trmv -r c -n 3702", "-f gemv -r s -m 5 -n 3000001", "-f gemv -r d -m 6 -n 1200001",
                              "-f gemv -r c -m 2400001 -n 3"}) {
         for (const Case& test : with_every_option(parse_case(line))) ASSERT_TRUE(is_right(test, Placement::periodic));
+    }
+}
+
+// y after the same call on copies of the arrays that start half an element further on.
+Values result_between_elements(Operands& operands) {
+    const Type type = operands.source().data_type();
+    const i64 half = size_of(type) / 2;
+    Call call = operands.calls()[0];
+    std::vector<Memory> copies;
+    for (const Slot slot : {&Call::a, &Call::x, &Call::y}) {
+        const std::vector<char> bytes = operands[slot].contents();  // fenced, so the array is their end
+        const i64 size = operands[slot].use().shape.span() * size_of(type);
+        copies.emplace_back(session(), half + size).write(half, &bytes[bytes.size() - size], size);
+        (call.*slot).data = copies.back().data() + half;
+    }
+    operands.prepare_handle();
+    EXPECT_EQ(operands.source().invoke(session().handle(), call), rocblas_status_success);
+    Values y(operands[&Call::y].use().shape.rows);
+    std::vector<char> bytes(y.size() * size_of(type));
+    copies.back().read(half, bytes.data(), std::ssize(bytes));
+    for (size_t i = 0; i < y.size(); ++i) y[i] = load(type, &bytes[i * size_of(type)]);
+    return y;
+}
+
+// A complex array is aligned only like its parts. With no padding, the selector alone must keep such a call from the
+// kernel for contiguous operands.
+TEST(level2_paths, quick_complex_arrays_may_start_between_elements) {
+    for (const char* line : {"-r c -m 7 -n 2100 --lda 8", "-r c -m 1100 -n 5 --lda 1101", "-r c -m 29 -n 900",
+                             "-r z -m 7 -n 1100 --lda 8", "-r z -m 600 -n 5 --lda 601", "-r z -m 29 -n 900"}) {
+        for (Case test : with_every_option(parse_case(fmt::format("-f gemv --alpha 2 --beta -1 {}", line)))) {
+            test.data = Data::integers;
+            Operands operands(session(), test, Placement::fenced);
+            ASSERT_EQ(run_and_check(operands).failure, "");
+            const Values expected = results(operands[&Call::y]);
+            operands.reset();
+            const Decision decision = decide(session(), test).at(0);
+            Forcing forcing(session(), decision.problem);
+            std::set<const Solution*> seen;
+            for (const Candidate& candidate : decision.candidates) {
+                if (!seen.insert(candidate.plan.solution).second) continue;
+                forcing.select(candidate);
+                ASSERT_EQ(result_between_elements(operands), expected) << test.bench_line();
+            }
+        }
     }
 }
 

@@ -162,7 +162,8 @@ TEST_F(ranking, quick_searches_agree_with_the_whole_list) {
       f: {kernel: matvec_dense, types: ddd, layouts: [N, T], columns: 4, blocks_per_unit: 4},
       g: {kernel: matvec_short, types: ddd, layouts: [N, T], results: 4, terms: 2, blocks_per_unit: 4},
       h: {kernel: gemm_warp, types: ddd, tile_m: 16, tile_n: 16, tile_k: 16, blocks_per_unit: 7},
-      i: {kernel: gemm_resident, types: [hhs, ddd], threads: 128}}})")
+      i: {kernel: gemm_resident, types: [hhs, ddd], threads: 128},
+      j: {kernel: matvec_staged, types: ddd, shared_kib: 16, threads: 128}}})")
                 .logic;
     machine = {132,    32,    1980, 3350, 32,  128,
                232448, 65536, 2048, 700,  2.5, {{"vector_s", 128}, {"matrix_h", 2048}, {"matrix_d", 128}}};
@@ -181,7 +182,10 @@ TEST_F(ranking, quick_searches_agree_with_the_whole_list) {
                         size(),
                         trial % 7 == 0 ? size() : 1,
                         managed_scratch_bytes >> random() % 3 * 8};
-        if (!is_gemm && trial % 4 == 1) problem.k = problem.m + problem.n - 1;  // no band
+        if (!is_gemm && trial % 4 == 1) {
+            problem.k = problem.m + problem.n - 1;  // no band
+            problem.traits |= random() & matvec_contiguous;
+        }
         SCOPED_TRACE(to_string(problem));
         const std::vector<Candidate> all = ranker.candidates(problem);
         ASSERT_EQ(ranker.fastest(problem).value_or(Candidate{}).index, all.at(0).index);

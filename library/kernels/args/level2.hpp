@@ -99,6 +99,35 @@ struct DenseMatvecArgs {
     HeadStart head_start;
 };
 
+// The shared memory of an entry that matvec_staged copies on its own, in packs: A, then x, then y if it is read. Each
+// may start anywhere in its first pack.
+struct StagedSlot {
+    static constexpr int address_bytes = 24;  // that the entry takes besides
+
+    constexpr StagedSlot() = default;
+    constexpr StagedSlot(u32 length, u32 results, int element_bytes, bool reads_y)
+        : x(packs_for(length * results, element_bytes)),
+          y(x + packs_for(length, element_bytes)),
+          packs(y + (reads_y ? packs_for(results, element_bytes) : 0)) {}
+
+    u32 x = 0, y = 0, packs = 0;
+
+private:
+    static constexpr u32 packs_for(u32 elements, int bytes) { return ceil_div((elements - 1) * bytes, 16) + 1; }
+};
+
+// The elements of y are counted through the whole batch, and a block takes `tile` of them. Those are whole entries,
+// except of a contiguous transpose.
+struct StagedMatvecArgs {
+    Matvec product;
+    Divisor by_results;  // of one entry
+    u32 results = 0, tile = 0;
+    u32 part_bits = 0;  // 2 to this power lanes, 32 at most, share a sum
+    StagedSlot slot;
+    Divisor by_slot;  // its packs
+    HeadStart head_start;
+};
+
 struct RankUpdateArgs {
     RankUpdate update;
     TeamShape team;

@@ -10,7 +10,7 @@ namespace anyblas::gpu {
 template <class Config>
 struct DenseMatvecKernel {
     using Args = DenseMatvecArgs;
-    static constexpr bool takes_head_start = true;
+    static constexpr bool takes_head_start = true, waits_itself = true;
     using Entry = MatvecEntry<Config>;
     using Input = typename Entry::Input;
     using T = typename Entry::T;
@@ -30,13 +30,21 @@ struct DenseMatvecKernel {
         const u32 teams = min(args.teams, args.items - first_item);
         const auto [team, rank] = args.by_team_size.divide(thread_index());
         const auto [part, slot] = args.by_slots.divide(rank);
+        if (args.product.a.data.indirect && rank == 0 && team < teams)
+            prefetch_pointers(args.product, place_of(args, first_item + team, 0).entry);
+        wait_for_earlier_kernels();
         Sums sums{};
         if (team < teams) {
             const Place place = place_of(args, first_item + team, slot);
             if (const Entry entry(args.product, place.entry); entry.multiplies && place.first < args.product.y.size) {
-                if (transposed && part == 0 && args.by_split.value() == 1) entry.prefetch_y(place.first);
-                with_loads(args.product.a.is_streamed,
-                           [&, part = part]<class Loads>(Loads) { sums = walk<Loads>(args, entry, place, part); });
+                if (part == 0 && args.by_split.value() == 1) entry.prefetch_y(place.first);
+                if (moves_whole(entry.a) && moves_whole(entry.x)) {
+                    with_loads(args.product.a.is_streamed, [&, part = part]<class Loads>(Loads) {
+                        sums = walk<WholeLoads<Loads>, WholeLoads<>>(args, entry, place, part);
+                    });
+                } else {
+                    sums = walk<PlainLoads, PlainLoads>(args, entry, place, part);
+                }
             }
         }
         const auto finish = [&](u32 of_team, u32 of_slot, int i, T sum) {
@@ -72,9 +80,16 @@ private:
         return {entry, share, (i64{tile} * args.by_slots.value() + slot) * slot_size};
     }
 
+    // Each is a trip to memory before the first load.
+    static void prefetch_pointers(const Matvec& product, u32 entry) {
+        prefetch_into_l2(product.a.data.from_entry(entry).base);
+        prefetch_into_l2(product.x.data.from_entry(entry).base);
+        prefetch_into_l2(product.y.data.from_entry(entry).base);
+    }
+
     // The parts of all of a tile's teams take turns along the sums, so that together they sweep memory in order. A turn
     // is a pack of each column, or in the plain layout a column, of which a thread takes `cols` at a time.
-    template <class Loads>
+    template <class Loads, class VectorLoads>
     static Sums walk(const Args& args, const Entry& entry, Place place, u32 part) {
         const Matvec& product = entry.product;
         constexpr int terms = transposed ? rows : cols;
@@ -82,6 +97,7 @@ private:
         const int apart = transposed ? 1 : args.parts, step = args.parts * terms;
         const int inside = min<i64>(product.y.size - place.first, slot_size);
         const bool is_aligned = is_pack_aligned<rows>(entry.a, pitch);
+        const bool conjugate = transposed && product.conjugate;  // x and the sums, which are fewer than A's elements
         Sums sums{};
         ANYBLAS_NO_UNROLL
         for (i64 at = place.share * step + part * (transposed ? rows : 1); at < product.x.size;
@@ -96,20 +112,22 @@ private:
                     if (j == 0 || (transposed ? j < inside : j * apart < left)) a[j] = read(column.at());
                 }
             };
-            if (is_aligned && height >= rows) {
+            if (rows > 1 && is_aligned && height >= rows) {
                 load_columns([](const Input* first) { return Loads::template pack<rows>(first); });
             } else {
                 load_columns([&](const Input* first) { return load_some<rows, Loads>(first, height); });
             }
-            const auto x = entry.template load_x<terms, transposed>(at, apart, left);
+            const auto x = entry.template load_x<terms, VectorLoads, transposed>(at, apart, left);
             ANYBLAS_UNROLL
             for (int i = 0; i < rows * cols; ++i) {
                 const int row = i % rows, col = i / rows;
                 T& sum = sums.at[transposed ? col : row];
-                sum = multiply_add(conjugate_if(transposed && product.conjugate, convert<T>(a[col].at[row])),
-                                   convert<T>(x.at[transposed ? row : col]), sum);
+                sum = multiply_add(convert<T>(a[col].at[row]),
+                                   conjugate_if(conjugate, convert<T>(x.at[transposed ? row : col])), sum);
             }
         }
+        ANYBLAS_UNROLL
+        for (T& sum : sums.at) sum = conjugate_if(conjugate, sum);
         return sums;
     }
 

@@ -14,6 +14,24 @@ constexpr bool is_transposed() {
     return Config::layout == static_cast<int>(MatvecLayout::transposed);
 }
 
+// A complex array promises only its parts' alignment. But it nearly always has its elements', which halves the
+// accesses.
+template <class T>
+bool moves_whole(const T* array) {
+    return !is_complex_v<T> || is_pack_aligned<1>(array);
+}
+template <class T>
+void store_whole(T* address, T value) {
+    moves_whole(address) ? store_pack<1>(address, {{value}}) : store(address, value);
+}
+template <class Loads = PlainLoads>
+struct WholeLoads : Loads {
+    template <class T>
+    static T element(const T* address) {
+        return Loads::template pack<1>(address).at[0];
+    }
+};
+
 template <class Config>
 struct MatvecEntry {
     using Input = typename Config::Input;
@@ -32,14 +50,15 @@ struct MatvecEntry {
           y(product.y.data.entry<Output>(index)) {}
 
     // Elements `apart` from each other, and zeros for those `left` or more from the first.
-    template <int N, bool MayBePack = false>
+    template <int N, class Loads, bool MayBePack = false>
     Pack<Input, N> load_x(i64 first, int apart, int left) const {
-        if (MayBePack && product.x.increment == 1 && is_pack_aligned<N>(x) && left >= N) return load_pack<N>(x + first);
+        if (MayBePack && N > 1 && product.x.increment == 1 && is_pack_aligned<N>(x) && left >= N)
+            return load_pack<N>(x + first);
         Cursor<Input> cursor(x, first * product.x.increment, apart * product.x.increment);
         Pack<Input, N> values;
         ANYBLAS_UNROLL
         for (int i = 0; i < N; ++i, cursor.advance())
-            values.at[i] = i == 0 || i * apart < left ? load(cursor.at()) : Input{};
+            values.at[i] = i == 0 || i * apart < left ? Loads::element(cursor.at()) : Input{};
         return values;
     }
 
@@ -58,7 +77,7 @@ struct MatvecEntry {
             const auto read = [&](i64 offset) { return load(a + offset); };
             sum = sum + scaled(diagonal_element<T>(product.a, i, product.conjugate, read), own);
         }
-        store(to, result(sum, old));
+        store_whole(to, result(sum, old));
     }
 
     Output result(T sum, Output old) const {

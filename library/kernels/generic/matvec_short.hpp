@@ -25,7 +25,10 @@ struct ShortMatvecKernel {
         const Place place(args);
         if (place.own >= args.product.y.size) return;
         Sums sums{};
-        if (const Entry entry(args.product, place.entry); entry.multiplies) sums = walk(entry, place);
+        if (const Entry entry(args.product, place.entry); entry.multiplies) {
+            sums = moves_whole(entry.a) && moves_whole(entry.x) ? walk<WholeLoads<>>(entry, place)
+                                                                : walk<PlainLoads>(entry, place);
+        }
         // These are cheaper to work out again than to keep in registers.
         const Place again(args);
         finish(Entry(args.product, again.entry), again, sums);
@@ -51,12 +54,14 @@ private:
         i64 own, first;  // results before `own` are another wave's
     };
 
+    template <class Loads>
     static Sums walk(const Entry& entry, const Place& place) {
         const Matvec& product = entry.product;
         const i64 pitch = product.a.pitch;
         const int length = product.x.size;
         const bool is_aligned = is_pack_aligned<terms>(entry.a, pitch);
         if (transposed) entry.prefetch_y(place.first + place.part % results * place.apart);
+        const bool conjugate = transposed && product.conjugate;  // x and the sums, which are fewer than A's elements
         Sums sums{};
         ANYBLAS_NO_UNROLL
         for (int at = place.part * terms; at < length; at += place.parts * terms) {
@@ -71,7 +76,7 @@ private:
                 if (is_aligned && left >= terms) {
                     load_columns([](const Input* first) { return load_pack<terms>(first); });
                 } else {
-                    load_columns([&](const Input* first) { return load_some<terms>(first, left); });
+                    load_columns([&](const Input* first) { return load_some<terms, Loads>(first, left); });
                 }
             } else {
                 Cursor<Input> column(entry.a, at * pitch + place.first, pitch);
@@ -79,18 +84,20 @@ private:
                 for (int t = 0; t < terms; ++t, column.advance()) {
                     ANYBLAS_UNROLL
                     for (int r = 0; r < results; ++r) {
-                        if (t == 0 || t < left) a[r].at[t] = load(column.at(r * wave_size));
+                        if (t == 0 || t < left) a[r].at[t] = Loads::element(column.at(r * wave_size));
                     }
                 }
             }
-            const auto x = entry.template load_x<terms>(at, 1, left);
+            const auto x = entry.template load_x<terms, Loads>(at, 1, left);
             ANYBLAS_UNROLL
             for (int i = 0; i < results * terms; ++i) {
                 const int r = i % results, t = i / results;
-                sums.at[r] = multiply_add(conjugate_if(transposed && product.conjugate, convert<T>(a[r].at[t])),
-                                          convert<T>(x.at[t]), sums.at[r]);
+                sums.at[r] =
+                    multiply_add(convert<T>(a[r].at[t]), conjugate_if(conjugate, convert<T>(x.at[t])), sums.at[r]);
             }
         }
+        ANYBLAS_UNROLL
+        for (T& sum : sums.at) sum = conjugate_if(conjugate, sum);
         return sums;
     }
 
@@ -131,7 +138,7 @@ private:
         Cursor<Output> y(entry.y, place.first * increment, place.apart * increment);
         ANYBLAS_UNROLL
         for (int r = 0; r < Count; ++r, y.advance()) {
-            if (r * place.apart >= foreign) store(y.at(), entry.result(sums.at[r], old[r]));
+            if (r * place.apart >= foreign) store_whole(y.at(), entry.result(sums.at[r], old[r]));
         }
     }
 };

@@ -21,6 +21,21 @@ Problem problem_of(const Operation& operation, const StoredMatrix& a, i64 batch)
             .batch = batch};
 }
 
+u32 contiguity_of(const Matvec& product) {
+    const auto& [alpha, a, x, beta, y, batch, layout, conjugate] = product;
+    const auto is_run = [](const Vector& vector) { return vector.size == 1 || vector.increment == 1; };
+    if (alpha.stride != 0 || beta.stride != 0 || (a.cols > 1 && a.pitch != a.rows) || !is_run(x) || !is_run(y))
+        return 0;
+    // Complex elements, too, must be aligned to their size.
+    const auto lie_end_to_end = [&](const Batch& data, i64 elements) {
+        return !data.indirect && (product.batch == 1 || data.stride == elements) &&
+               (reinterpret_cast<u64>(data.base) & (size_of(data.type) - 1)) == 0;
+    };
+    return lie_end_to_end(a.data, a.rows * a.cols) && lie_end_to_end(x.data, x.size) && lie_end_to_end(y.data, y.size)
+               ? matvec_contiguous
+               : matvec_contiguous_entries;
+}
+
 Problem problem_of(const Matvec& product) {
     const StoredMatrix& a = product.a;
     Problem problem = problem_of(matvec_operation(), a, product.batch);
@@ -29,6 +44,8 @@ Problem problem_of(const Matvec& product) {
     if (bytes == 2) problem.types.compute = Type::f32;
     problem.layout = static_cast<int>(product.layout);
     if (a.growth != 0 || a.pitch % patch_rows(bytes) != 0) problem.traits |= Problem::a_unaligned;
+    if (is_general(problem))
+        problem.traits |= contiguity_of(product) | (product.beta.is_known(0) ? 0 : Problem::reads_c);
     return problem;
 }
 
@@ -60,6 +77,17 @@ DenseMatvecArgs dense_arguments_for(const Matvec& product, const Plan& plan) {
             .adder_bits = static_cast<int>(std::bit_width(adders | 1) - 1)};
 }
 
+StagedMatvecArgs staged_arguments_for(const Matvec& product, const Plan& plan) {
+    const StagedSlot slot(product.x.size, product.y.size, size_of(product.a.data.type), !product.beta.is_known(0));
+    return {.product = product,
+            .by_results = Divisor(product.y.size),
+            .results = static_cast<u32>(product.batch * product.y.size),
+            .tile = static_cast<u32>(plan.tile),
+            .part_bits = static_cast<u32>(plan.down_bits),
+            .slot = slot,
+            .by_slot = Divisor(slot.packs)};
+}
+
 // A solver that repeats its product finds a smaller matrix in the cache, unless it was streamed.
 bool outgrows_cache(const StoredMatrix& a, i64 batch) {
     const double entries = a.data.indirect || a.data.stride != 0 ? batch : 1;
@@ -71,12 +99,15 @@ void launch_matvec(Context& context, const Choice& choice, const Matvec& product
                    u32* counters = nullptr) {
     const auto launch = [&](auto args) {
         args.product.a.is_streamed = outgrows_cache(product.a, product.batch);
-        args.partials = partials;
-        args.counters = counters;
+        if constexpr (requires { args.partials; }) {
+            args.partials = partials;
+            args.counters = counters;
+        }
         args.head_start = head_start(product);
         context.launch(choice, args);
     };
     const Plan& plan = choice.plan;
+    if (plan.is_staged) return launch(staged_arguments_for(product, plan));
     plan.slots > 0 ? launch(dense_arguments_for(product, plan)) : launch(arguments_for(product, plan));
 }
 

@@ -19,6 +19,8 @@ constexpr std::pair<std::string_view, u32> traits_by_name[] = {
     {"reads_c", Problem::reads_c},
     {"triangular", Problem::triangular},
     {"in_place", matvec_in_place},
+    {"contiguous", matvec_contiguous},
+    {"contiguous_entries", matvec_contiguous_entries},
     {"inverts", trsm_inverts},
     {"lacks_counters", trsm_lacks_counters},
     {"a_straddles", Problem::a_straddles},

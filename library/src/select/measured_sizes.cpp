@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "select/operations/level2.hpp"
+
 namespace anyblas {
 namespace {
 
@@ -18,7 +20,8 @@ bool runs_alike(Type a, Type b) { return size_of(a) == size_of(b) && is_complex(
 double distance(const Problem& a, const Problem& b) {
     constexpr double farthest_ratio = 1.6818, other_types = 0.01, other_layout = 0.3, other_details = 0.3;
     constexpr u32 details = Problem::reads_c | Problem::d_unaligned | Problem::a_straddles | Problem::b_straddles |
-                            Problem::pointer_array | Problem::whole_words;
+                            Problem::pointer_array | Problem::whole_words | matvec_contiguous |
+                            matvec_contiguous_entries;
     constexpr std::array sizes{&Problem::m, &Problem::n, &Problem::k, &Problem::batch};
     for (const auto size : sizes) {
         if (max(a.*size, b.*size) > farthest_ratio * min(a.*size, b.*size)) return too_far;

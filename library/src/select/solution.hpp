@@ -90,6 +90,7 @@ struct Plan {
     int down_bits = 0, across_bits = 0, tile = 0;
     // Set by matvec_dense alone; see DenseMatvecArgs.
     int slots = 0, parts = 0;
+    bool is_staged = false;  // takes StagedMatvecArgs
 };
 inline constexpr int max_split = 1024;
 

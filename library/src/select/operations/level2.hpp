@@ -8,6 +8,13 @@ namespace anyblas {
 
 // A trait of matvec: y is x.
 inline constexpr u32 matvec_in_place = 1 << 5;
+// Two more, for a general matrix and one alpha and beta: A, x and y are each one run of elements through the whole
+// batch; or they are so only within each entry.
+inline constexpr u32 matvec_contiguous = 1 << 17, matvec_contiguous_entries = 1 << 18;
+
+inline bool is_general(const Problem& problem) {
+    return problem.k == problem.m + problem.n - 1 && !problem.has(Problem::triangular);
+}
 
 const Operation& matvec_operation();
 const Operation& rank_update_operation();

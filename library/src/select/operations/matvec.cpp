@@ -3,8 +3,8 @@
 
 #include "select/operations/level2_costs.hpp"
 #include "select/operations/matvec_dense.hpp"
-#include "select/operations/matvec_general_costs.hpp"
 #include "select/operations/matvec_short.hpp"
+#include "select/operations/matvec_staged.hpp"
 
 namespace anyblas {
 namespace {
@@ -122,15 +122,21 @@ public:
                             .bytes = bytes_ + plan.scratch_bytes,
                             .instructions = turns * level2_threads * (walks_ * item_instructions + steps * per_step),
                             .cache_lines = turns * steps * lines_per_step};
-        if (!plans.wants(split, least_microseconds(demand, supply_))) return;
-        plan.microseconds = microseconds(demand, supply_) * (is_general(problem_) ? general_matvec_costs.banded : 1);
+        if (!plans.wants(split, handicap() * least_microseconds(demand, supply_))) return;
+        plan.microseconds = handicap() * microseconds(demand, supply_);
         plans.add(plan);
     }
 
     // With any split above 1.
-    double least_split_microseconds() const { return least_microseconds({.merging = 2.5, .bytes = bytes_}, supply_); }
+    double least_split_microseconds() const {
+        return handicap() * least_microseconds({.merging = 2.5, .bytes = bytes_}, supply_);
+    }
 
 private:
+    // The kernels for general matrices, which have no 16-bit solutions, are hardly ever slower. Their model counts
+    // costs that this one leaves out.
+    double handicap() const { return is_general(problem_) && size_of(problem_.types.input) > 2 ? 3 : 1; }
+
     const Problem& problem_;
     const Supply& supply_;
     TeamShape team_;
@@ -215,6 +221,7 @@ const Operation& matvec_operation() {
                          plan_symmetric},
                         dense_matvec_kernel(),
                         short_matvec_kernel(),
+                        staged_matvec_kernel(),
                         {"matvec_host", "", "matvec", all_types, {}, plan_host_matvec}}};
     return operation;
 }

@@ -56,16 +56,21 @@ private:
         const double loads = cols_ * (problem.has(Problem::a_unaligned) ? rows_ : 1);
         const bool spans_column = lanes >= packs();
         const double neighbours = spans_column && !transposed ? lanes * plan.parts : lanes;
+        // In the plain layout a block's teams lie below each other.
+        const double abreast = spans_column || transposed ? neighbours : std::min<double>(lanes * teams, packs());
         const double sums_bytes = 1.0 * plan.tile / plan.slots * size_of(problem.types.compute);
         const double per_step = overhead.step + overhead.load * loads + term_instructions * rows_ * cols_;
         const double per_result = overhead.result + sum_instructions * plan.parts;
-        return {.run_bytes = steps > 1 || !spans_column ? 16 * neighbours * (spans_column ? cols_ : 1) : 0,
+        const double instructions =
+            level2_threads * overhead.item + threads * steps * per_step + teams * plan.tile * per_result;
+        return {.run_bytes = steps > 1 || !spans_column ? 16 * abreast * (spans_column ? cols_ : 1) : 0,
                 .steps = steps,
-                .instructions =
-                    level2_threads * overhead.item + threads * steps * per_step + teams * plan.tile * per_result,
-                .cache_lines = threads * steps * loads / std::min(neighbours, 8.0),
+                .instructions = instructions,
+                .cache_lines = threads * steps * loads / std::min(plan.parts == 1 ? abreast : neighbours, 8.0),
+                .chain = instructions / level2_threads,
                 .result_rounds = std::ceil(teams * plan.tile / level2_threads),
-                .merge_rounds = std::ceil(sums_bytes * plan.split / plan.parts / dense_merge_bytes)};
+                .merge_rounds = std::ceil(sums_bytes * plan.split / plan.parts / dense_merge_bytes),
+                .shares_head_start = plan.split > 1 || (!transposed && problem.batch == 1)};
     }
 
     int rows_, cols_;  // of a thread's patch
@@ -77,16 +82,13 @@ void plan_dense(const Problem& problem, const Solution& solution, const Machine&
     const i64 packs = model.packs(), patches_across = ceil_div(problem.n, model.cols());
     const bool transposed = problem.layout == static_cast<int>(MatvecLayout::transposed);
     int last = 0;
-    for (i64 most = std::min<i64>(level2_threads, packs); most >= 1; most /= 2) {
+    for (int pieces = 1; pieces <= level2_threads; pieces *= 2) {
         // Short columns are shared out evenly. Long ones are better cut at whole cache lines.
-        const int lanes = packs > 2 * level2_threads ? most : ceil_div(packs, ceil_div(packs, most));
-        if (std::exchange(last, lanes) == lanes || (lanes < 4 && packs > 8 * lanes)) continue;
+        const int lanes = packs > 2 * level2_threads ? level2_threads / pieces : ceil_div(packs, pieces);
+        if (lanes > level2_threads || std::exchange(last, lanes) == lanes || (lanes < 4 && packs > 8 * lanes)) continue;
         const int widest = transposed ? 1 : std::min<i64>(level2_threads / lanes, patches_across);
         for (int across = widest; across >= 1; across /= 2) model.offer_splits(lanes, across, plans);
     }
-    // Halving an odd count passes over two steps to a column, which is often the best.
-    if (transposed && packs % 2 == 1 && packs > 1 && packs < level2_threads)
-        model.offer_splits(ceil_div(packs, 2), 1, plans);
 }
 
 }  // namespace

@@ -5,8 +5,7 @@
 namespace anyblas {
 namespace {
 
-constexpr int most_steps = 256;    // by then matvec_dense's fixed costs no longer show
-constexpr int most_part_bits = 5;  // the parts of a sum lie in one wave
+constexpr int most_steps = 256;  // by then matvec_dense's fixed costs no longer show
 
 class ShortModel : GeneralMatvecModel {
 public:
@@ -41,10 +40,12 @@ private:
         const double per_step = overhead.step + overhead.load * loads + term_instructions * own_results_ * terms_;
         const double finishing =
             overhead.result * std::max(kept, 1) + sum_instructions * (own_results_ - kept + part_bits);
+        const double chain = overhead.item + steps * per_step + finishing;
         return {.run_bytes = transposed && steps > 1 ? run_bytes / later_share : 0,
                 .steps = steps,
-                .instructions = level2_threads * (overhead.item + steps * per_step + finishing),
-                .cache_lines = level2_threads * steps * loads * lines_per_lane};
+                .instructions = level2_threads * chain,
+                .cache_lines = level2_threads * steps * loads * lines_per_lane,
+                .chain = chain};
     }
 
     int own_results_, terms_;  // of a thread

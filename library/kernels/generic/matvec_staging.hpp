@@ -1,0 +1,228 @@
+// How a block of matvec_staged brings its share of the operands into shared memory. It moves runs of elements, which
+// keep their place within a pack. So all but their ends move as packs, and all of those are in flight at once.
+#pragma once
+
+#include "generic/matvec_entry.hpp"
+
+namespace anyblas::gpu {
+
+// The results that a block takes: `count` of them, from the one after `skipped` in its first entry.
+struct StagedShare {
+    explicit StagedShare(const StagedMatvecArgs& args)
+        : first(block_index() * args.tile),
+          count(min(args.tile, args.results - first)),
+          first_entry(args.by_results.divide(first).quotient),
+          skipped(args.by_results.divide(first).remainder),
+          entries(args.by_results.divide(skipped + count - 1).quotient + 1) {}
+
+    u32 first, count, first_entry, skipped, entries;
+};
+
+// Where an entry's operands start in shared memory, and its y in global memory.
+template <class T>
+struct StagedEntry {
+    u32 a, x, y;
+    T* output;
+};
+
+template <class Config>
+struct Staging {
+    using T = typename Config::Compute;
+    static constexpr u32 threads = Config::threads, width = pack_width<T>, packs = Config::shared_kib * 1024 / 16;
+    static constexpr u32 own_packs = packs / threads;
+    static_assert(packs % threads == 0 && own_packs < 32, "each thread must fill 1 to 31 packs of shared_kib");
+
+    static u32 skew_of(u64 address) { return address / sizeof(T) % width; }
+    static const T* source(u64 origin, u32 element) { return reinterpret_cast<const T*>(origin + element * sizeof(T)); }
+
+    // `filled` has a bit for each of the thread's packs that was loaded.
+    static void write_packs(const Pack<T, width> (&loaded)[own_packs], u32 filled, T* shared) {
+        ANYBLAS_UNROLL
+        for (u32 i = 0; i < own_packs; ++i) {
+            if ((filled >> i & 1) != 0) write_pack(shared + (thread_index() + i * threads) * width, loaded[i]);
+        }
+    }
+};
+
+// For a contiguous batch: one run for each operand, which minds neither columns nor entries.
+template <class Config>
+class WholeStaging : Staging<Config> {
+    using Base = Staging<Config>;
+    using Base::own_packs, Base::source, Base::threads, Base::width;
+    using T = typename Base::T;
+
+public:
+    WholeStaging(const StagedMatvecArgs& args, const StagedShare& share, const MatvecEntry<Config>& entry, T* shared)
+        : length_(entry.multiplies ? args.product.x.size : 0),
+          results_(args.by_results.value()),
+          skipped_(share.skipped),
+          output_(entry.y + share.first),
+          a_(entry.a + u64{share.first} * length_, share.count * length_, 0),
+          x_(entry.x + u64{share.first_entry} * length_, share.entries * length_, a_.end),
+          y_(output_, entry.beta == T{} ? 0 : share.count, x_.end),
+          shared_(shared) {}
+
+    template <class Loads>
+    void copy() const {
+        const u32 of_x = x_.filled(), of_y = y_.filled(), filled = computed_here(a_.filled() | of_x | of_y);
+        const u32 own = thread_index() * width;
+        Pack<T, width> loaded[own_packs] = {};
+        ANYBLAS_UNROLL
+        for (u32 i = 0; i < own_packs; ++i) {
+            const T* first = (of_y >> i & 1) != 0   ? source(y_.origin, own)
+                             : (of_x >> i & 1) != 0 ? source(x_.origin, own)
+                                                    : source(a_.origin, own);
+            if ((filled >> i & 1) != 0) loaded[i] = Loads::template pack<width>(first + i * threads * width);
+        }
+        if constexpr (width > 1) copy_ends();
+        barrier();  // or ptxas puts some writes right after their loads, which holds up the rest
+        Base::write_packs(loaded, filled, shared_);
+    }
+
+    // The first entry's start may lie before the block's share.
+    StagedEntry<T> entry(u32 index) const {
+        const u32 before = index * results_ - skipped_;
+        return {a_.start + before * length_, x_.start + index * length_, y_.start + before,
+                output_ + static_cast<int>(before)};
+    }
+    // The results that would precede the block's in a sector of 32 bytes.
+    u32 results_into_sector() const { return reinterpret_cast<u64>(output_) % 32 / sizeof(T); }
+
+private:
+    // Elements `start` to `end` of shared memory.
+    struct Run {
+        Run(const T* from, u32 count, u32 used)
+            : start((used + width - 1) / width * width + Base::skew_of(reinterpret_cast<u64>(from))),
+              end(start + count),
+              origin(reinterpret_cast<u64>(from) - start * sizeof(T)) {}
+
+        // A bit for each of this thread's packs that the run fills.
+        u32 filled() const {
+            const auto before = [](u32 pack) { return (1U << (pack + threads - 1 - thread_index()) / threads) - 1; };
+            return before(end / width) & ~before((start + width - 1) / width);
+        }
+
+        u32 start, end;
+        u64 origin;  // the address that element 0 would come from
+    };
+
+    // One thread for each element that may lie before a run's whole packs, and one for each that may lie after them.
+    void copy_ends() const {
+        const u32 thread = thread_index(), operand = thread / (2 * width);
+        if (operand > 2) return;
+        const auto pick = [&](auto of_a, auto of_x, auto of_y) {
+            return operand == 0 ? of_a : operand == 1 ? of_x : of_y;
+        };
+        const u32 start = pick(a_.start, x_.start, y_.start), end = pick(a_.end, x_.end, y_.end);
+        const u32 head_end = (start + width - 1) / width * width;
+        const bool is_head = thread / width % 2 == 0;
+        const u32 element = (is_head ? start : max(head_end, end / width * width)) + thread % width;
+        if (element < (is_head ? min(head_end, end) : end))
+            write_pack<1>(shared_ + element, load_pack<1>(source(pick(a_.origin, x_.origin, y_.origin), element)));
+    }
+
+    u32 length_, results_, skipped_;
+    T* output_;
+    Run a_, x_, y_;
+    T* shared_;
+};
+
+// For entries that lie anywhere: three runs for each, laid out as in StagedSlot.
+template <class Config>
+class EntryStaging : Staging<Config> {
+    using Base = Staging<Config>;
+    using Base::own_packs, Base::source, Base::threads, Base::width;
+    using T = typename Base::T;
+
+public:
+    EntryStaging(const StagedMatvecArgs& args, const StagedShare& share, const MatvecEntry<Config>& entry, T* shared)
+        : args_(args),
+          entries_(share.entries),
+          length_(entry.multiplies ? args.product.x.size : 0),
+          old_results_(entry.beta == T{} ? 0 : args.by_results.value()),
+          shared_(shared),
+          addresses_(reinterpret_cast<u64*>(shared + entries_ * args.by_slot.value() * width)) {
+        ANYBLAS_NO_UNROLL
+        for (u32 index = thread_index(); index < entries_; index += threads) {
+            const auto address_in = [&](const Batch& data) {
+                return reinterpret_cast<u64>(data.entry<T>(share.first_entry + index));
+            };
+            const u64 a = entry.multiplies ? address_in(args.product.a.data) : 0;
+            const u64 x = entry.multiplies ? address_in(args.product.x.data) : 0;
+            const u64 y = address_in(args.product.y.data);
+            write_pack<1>(addresses_ + 3 * index, {{a}});
+            write_pack<1>(addresses_ + 3 * index + 1, {{x}});
+            write_pack<1>(addresses_ + 3 * index + 2, {{y}});
+        }
+        barrier();
+    }
+
+    template <class Loads>
+    void copy() const {
+        Pack<T, width> loaded[own_packs] = {};
+        u32 filled = 0;
+        ANYBLAS_UNROLL
+        for (u32 i = 0; i < own_packs; ++i) {
+            const u32 pack = thread_index() + i * threads;
+            const auto [index, in_slot] = args_.by_slot.divide(pack);
+            const Run run = run_of(min(index, entries_ - 1), in_slot < args_.slot.x   ? 0
+                                                             : in_slot < args_.slot.y ? 1
+                                                                                      : 2);
+            const u32 element = pack * width - run.start;
+            const bool is_whole = element < run.count && element + width <= run.count && run.moves_as_packs();
+            if (is_whole) loaded[i] = Loads::template pack<width>(source(run.address, element));
+            filled |= u32{is_whole} << i;
+        }
+        filled = computed_here(filled);
+        copy_ends();
+        Base::write_packs(loaded, filled, shared_);
+    }
+
+    StagedEntry<T> entry(u32 index) const {
+        const Run y = run_of(index, 2);
+        return {run_of(index, 0).start, run_of(index, 1).start, y.start, reinterpret_cast<T*>(y.address)};
+    }
+    u32 results_into_sector() const { return 0; }
+
+private:
+    struct Run {
+        u64 address;
+        u32 start, count;  // in shared memory
+
+        bool moves_as_packs() const { return moves_whole(source(address, 0)); }
+    };
+
+    Run run_of(u32 index, u32 operand) const {
+        const u64 address = read_pack<1>(addresses_ + 3 * index + operand).at[0];
+        const u32 in_slot = operand == 0 ? 0 : operand == 1 ? args_.slot.x : args_.slot.y;
+        return {address, (index * args_.by_slot.value() + in_slot) * width + Base::skew_of(address),
+                operand == 0   ? length_ * args_.by_results.value()
+                : operand == 1 ? length_
+                               : old_results_};
+    }
+
+    // One thread for what lies before a run's whole packs, and one for what lies after them.
+    void copy_ends() const {
+        ANYBLAS_NO_UNROLL
+        for (u32 end = thread_index(); end < 6 * entries_; end += threads) {
+            const Run run = run_of(end / 6, end % 6 / 2);
+            const u32 head = run.moves_as_packs() ? min(-run.start % width, run.count) : run.count;
+            const u32 last = end % 2 == 0 ? head : run.count;
+            ANYBLAS_NO_UNROLL
+            for (u32 at = end % 2 == 0 ? 0 : last - (last - head) % width; at < last; at += width) {
+                const auto some = load_some<width>(source(run.address, at), last - at);
+                ANYBLAS_UNROLL
+                for (u32 i = 0; i < width; ++i) {
+                    if (at + i < last) write_pack<1>(shared_ + run.start + at + i, {{some.at[i]}});
+                }
+            }
+        }
+    }
+
+    const StagedMatvecArgs& args_;
+    u32 entries_, length_, old_results_;
+    T* shared_;
+    u64* addresses_;  // of each run, after the slots
+};
+
+}  // namespace anyblas::gpu

@@ -1,0 +1,110 @@
+#include "select/operations/matvec_staged.hpp"
+
+#include <numeric>
+
+#include "select/operations/matvec_general_costs.hpp"
+
+namespace anyblas {
+namespace {
+
+class StagedModel : GeneralMatvecModel {
+public:
+    StagedModel(const Problem& problem, const Solution& solution, const Machine& machine)
+        : GeneralMatvecModel(problem, solution, machine, general_matvec_costs.staged),
+          by_entry_(solution.parameter("by_entry") != 0),
+          threads_(solution.parameter("threads")),
+          shared_bytes_(solution.parameter("shared_kib") * 1024),
+          bytes_(size_of(problem.types.input)),
+          terms_(transposed && length % patch_rows(bytes_) == 0 ? patch_rows(bytes_) : 1) {}
+
+    void offer_all(Plans& plans) const {
+        const i64 largest = largest_tile(), all = results * problem.batch;
+        if (largest <= 0) return;
+        const i64 grain = transposed && !by_entry_ ? 1 : results;
+        const i64 even = round_up(ceil_div(all, machine.compute_units * occupancy), grain);
+        for (int bits = 0; bits <= bits_to_cover(length, std::max(terms_, 2), most_part_bits); ++bits) {
+            const i64 round = threads_ >> bits;
+            const i64 tile = std::min({largest, all, std::max(even, round / grain * grain)});
+            offer(bits, tile, plans);
+            if (const i64 whole = tile / round * round / grain * grain; whole > 0 && whole < tile)
+                offer(bits, whole, plans);
+        }
+    }
+
+private:
+    // The most results whose operands fit in shared memory.
+    i64 largest_tile() const {
+        constexpr int skew_bytes = 3 * 32;  // a run starts in a fresh pack, and anywhere in it
+        const bool reads_y = problem.has(Problem::reads_c);
+        const i64 room = (shared_bytes_ - skew_bytes) / bytes_, column = length + reads_y;
+        const i64 entry = results * column + length, entries = room / entry;
+        if (by_entry_) {
+            if (entries == 0) return 0;
+            return shared_bytes_ /
+                   (StagedSlot(length, results, bytes_, reads_y).packs * 16 + StagedSlot::address_bytes) * results;
+        }
+        if (!transposed) return entries * results;
+        // A tile that starts anywhere needs the x of up to two more entries.
+        return std::max(entries * results,
+                        problem.batch == 1 ? (room - length) / column : (room - 2 * length) * results / entry);
+    }
+
+    void offer(int part_bits, i64 tile, Plans& plans) const {
+        Plan plan{.blocks = ceil_div(results * problem.batch, tile),
+                  .down_bits = part_bits,
+                  .tile = static_cast<int>(tile),
+                  .is_staged = true};
+        if (plan.blocks > max_blocks) return;
+        plan.microseconds = microseconds(plan, demand_of(part_bits, tile));
+        plans.add(plan);
+    }
+
+    MatvecDemand demand_of(int part_bits, i64 tile) const {
+        const int parts = 1 << part_bits, skew = by_entry_ || tile * bytes_ % 32 == 0 ? 0 : patch_rows(bytes_);
+        const double lanes = round_up((tile + skew) * parts, 32), rounds = std::ceil(lanes / threads_);
+        const double reads = ceil_div(length, terms_ * parts);
+        const double staging = overhead.item + overhead.load * shared_bytes_ / 16 / threads_;
+        const double per_round =
+            overhead.result + sum_instructions * part_bits + reads * (overhead.step + term_instructions * terms_);
+        return {.steps = rounds,
+                .instructions = threads_ * staging + lanes * per_round,
+                .cache_lines = lanes * reads * (bank_conflicts(parts) + 1) * terms_ * bytes_ / 128,
+                .chain = staging + rounds * per_round};
+    }
+
+    // The lanes that read A together take short runs. The power of two in the distance between those decides how many
+    // fall on the same banks.
+    double bank_conflicts(i64 parts) const {
+        const i64 banks = 128 / (terms_ * bytes_), sums = std::max<i64>(banks / parts, 1);
+        const auto conflicts = [&](i64 run, i64 distance) {
+            return std::max(1.0, 1.0 * std::gcd(distance, banks) / run);
+        };
+        if (transposed) return conflicts(parts, length / terms_);
+        return results < sums ? conflicts(results * parts, results * length) : conflicts(sums, results);
+    }
+
+    bool by_entry_;
+    int threads_, shared_bytes_;
+    int bytes_;
+    int terms_;  // that a lane reads at a time
+};
+
+void plan_staged(const Problem& problem, const Solution& solution, const Machine& machine, Plans& plans) {
+    if (!problem.has(solution.parameter("by_entry") != 0 ? matvec_contiguous_entries : matvec_contiguous)) return;
+    // The kernel counts results in 31 bits.
+    if (1.0 * problem.batch * std::max(problem.m, problem.n) > std::numeric_limits<i32>::max()) return;
+    StagedModel(problem, solution, machine).offer_all(plans);
+}
+
+}  // namespace
+
+KernelTemplate staged_matvec_kernel() {
+    return {.name = "matvec_staged",
+            .header = "generic/matvec_staged.hpp",
+            .template_name = "StagedMatvecKernel",
+            .types = "sss ddd ccc zzz",
+            .parameters = {{"shared_kib", 1, 64}, {"threads", 64, 1024}, {"by_entry", 0, 1, 0}},
+            .plan = plan_staged};
+}
+
+}  // namespace anyblas
