@@ -5,7 +5,10 @@ origin: {kind: modelled}
 solutions:
   general: {kernel: matvec, types: &types [sss, ddd, ccc, zzz], layouts: [N, T, S], blocks_per_unit: 2}
   mixed: {kernel: matvec, types: [hhs, hss, bbs, bss], layouts: [N, T], blocks_per_unit: 2}
-  dense: {kernel: matvec_dense, types: *types, layouts: [N, T], columns: 4, blocks_per_unit: 4}
+  dense: {kernel: matvec_dense, types: [sss, ddd, ccc], layouts: [N, T], columns: 4, blocks_per_unit: 4}
+  # A fourth column and its element of x would leave too few registers to have all loads in flight.
+  dense_rows_z: {kernel: matvec_dense, types: [zzz], layouts: [N], columns: 3, blocks_per_unit: 4}
+  dense_columns_z: {kernel: matvec_dense, types: [zzz], layouts: [T], columns: 4, blocks_per_unit: 4}
   short_rows_s: {kernel: matvec_short, types: [sss], layouts: [N], results: 4, terms: 4, blocks_per_unit: 5}
   short_rows: {kernel: matvec_short, types: [ddd, ccc], layouts: [N], results: 4, terms: 2, blocks_per_unit: 4}
   short_rows_z: {kernel: matvec_short, types: [zzz], layouts: [N], results: 2, terms: 2, blocks_per_unit: 4}

@@ -35,7 +35,19 @@ private:
         with_loads(args.product.a.is_streamed, [&]<class Loads>(Loads) { staging.template copy<Loads>(); });
         barrier();
 
-        const bool transposed = args.product.layout == MatvecLayout::transposed;
+        // Packs spare instructions, and lanes whose columns are a power of two apart would crowd a few banks.
+        if (width > 1 && args.product.layout == MatvecLayout::transposed && args.product.x.size % width == 0) {
+            add_up<width>(args, entry, share, staging, shared);
+        } else {
+            add_up<1>(args, entry, share, staging, shared);
+        }
+    }
+
+    // With N above 1, the sums run down columns of whole packs.
+    template <int N, class Copier>
+    static void add_up(const Args& args, const Entry& entry, const StagedShare& share, const Copier& staging,
+                       const T* shared) {
+        const bool transposed = N > 1 || args.product.layout == MatvecLayout::transposed;
         const u32 length = entry.multiplies ? args.product.x.size : 0;
         const u32 by_result = transposed ? length : 1, by_term = transposed ? 1 : args.by_results.value();
         const u32 bits = args.part_bits, parts = 1 << bits, part = thread_index() & (parts - 1);
@@ -48,10 +60,8 @@ private:
             const auto [index, result] = args.by_results.divide(share.skipped + min(own, share.count - 1));
             const StagedEntry<T> staged = staging.entry(index);
             const u32 line = staged.a + result * by_result;
-            // Packs spare instructions, and lanes whose columns are a power of two apart would crowd a few banks.
-            const bool reads_packs = width > 1 && transposed && (length | line | staged.x) % width == 0;
-            T sum = reads_packs ? dot<width>(args, shared + line, 1, shared + staged.x, length)
-                                : dot<1>(args, shared + line, by_term, shared + staged.x, length);
+            T sum = (line | staged.x) % N == 0 ? dot<N>(args, shared, line, by_term, staged.x, length)
+                                               : dot<1>(args, shared, line, by_term, staged.x, length);
             ANYBLAS_NO_UNROLL
             for (u32 apart = parts / 2; apart > 0; apart /= 2) sum = sum + shuffle(sum, lane_index() ^ apart);
             if (part != 0 || own >= share.count) continue;
@@ -60,21 +70,35 @@ private:
         }
     }
 
-    // This lane's part of a sum, N terms at a time.
+    // This lane's part of a sum, N terms at a time. The operands start at `line` and `vector` in shared memory.
     template <int N>
-    static T dot(const Args& args, const T* a, u32 a_step, const T* x, u32 length) {
+    static T dot(const Args& args, const T* shared, u32 line, u32 by_term, u32 vector, u32 length) {
+        constexpr u32 in_flight = N == 1 ? 4 : 2;
         const bool conjugate = args.product.conjugate && args.product.layout == MatvecLayout::transposed;
         const u32 parts = 1 << args.part_bits, part = thread_index() & (parts - 1);
-        a += part * N * a_step;
-        x += part * N;
+        // In bytes, and opaque, or the compiler works out where each loop starts afresh.
+        u32 a = computed_here<u32>((line + part * N * by_term) * sizeof(T)),
+            x = computed_here<u32>((vector + part * N) * sizeof(T));
         T sum{};
-#pragma unroll 4
-        for (u32 left = (length / N + parts - 1 - part) >> args.part_bits; left > 0; --left) {
-            const Pack<T, N> of_a = read_pack<N>(a), of_x = read_pack<N>(x);
+        const auto read = [&](u32 offset) {
+            return read_pack<N>(reinterpret_cast<const T*>(reinterpret_cast<const u8*>(shared) + offset));
+        };
+        const auto add_terms = [&] {
+            const Pack<T, N> of_a = read(a), of_x = read(x);
             ANYBLAS_UNROLL
             for (int i = 0; i < N; ++i) sum = multiply_add(conjugate_if(conjugate, of_a.at[i]), of_x.at[i], sum);
-            a += parts * N * a_step;
-            x += parts * N;
+            a += parts * N * by_term * sizeof(T);
+            x += parts * N * sizeof(T);
+        };
+        u32 left = (length / N + parts - 1 - part) >> args.part_bits;
+        ANYBLAS_NO_UNROLL
+        for (; left >= in_flight; left -= in_flight) {
+            ANYBLAS_UNROLL
+            for (u32 i = 0; i < in_flight; ++i) add_terms();
+        }
+        ANYBLAS_UNROLL
+        for (u32 i = 0; i < in_flight - 1; ++i) {
+            if (i < left) add_terms();
         }
         return sum;
     }

@@ -4,17 +4,17 @@ namespace anyblas {
 
 // clang-format off
 const GeneralMatvecCosts general_matvec_costs{
-    .dense = {.item = 173, .step = 59.2, .load = 0.73, .result = 56.3, .complex_term = 9.44, .word = 3.69,
-              .item_trips = 0.53, .step_trips = 0.632, .matrix = 0.976, .written = 1.71, .short_run = 16.2,
-              .unaligned = 0.00432, .drift = 0.109},
-    .short_sums = {.item = 31.1, .step = 43.5, .load = 7.55, .result = 2.7, .complex_term = 11.1, .word = 13.6,
-                   .item_trips = 0.199, .step_trips = 0.383, .matrix = 1.02, .written = 1.13, .short_run = 65.9,
-                   .unaligned = 0.00934, .drift = 0.00411},
-    .staged = {.item = 6.92, .step = 6.12, .load = 19.7, .result = 22, .complex_term = 6.67, .word = 4.01,
-               .item_trips = 0.477, .step_trips = 0.546, .matrix = 0.907, .written = 1.4, .short_run = 0,
-               .unaligned = 0, .drift = 0.224},
-    .start = 1.14, .line = 0.849, .chained = 1.86, .entry_bytes = 213, .entry_trips = 1.04, .partial = 0.615,
-    .merge_trips = 2.11, .merged_round = 0.689, .straggling = 0.28, .unshared_start = 0.0521};
+    .dense = {.item = 123, .step = 73.9, .load = 0.787, .result = 38.8, .complex_term = 7.02, .word = 5.47,
+              .item_trips = 0.683, .step_trips = 0.55, .matrix = 0.975, .written = 1.78, .short_run = 14.8,
+              .unaligned = 0.00399, .drift = 0.0991},
+    .short_sums = {.item = 23.6, .step = 50, .load = 7.02, .result = 2.71, .complex_term = 9.58, .word = 12.8,
+                   .item_trips = 0.151, .step_trips = 0.431, .matrix = 1.02, .written = 1.11, .short_run = 56.8,
+                   .unaligned = 0.0164, .drift = 0.00834},
+    .staged = {.item = 8.99, .step = 5.87, .load = 14.6, .result = 24.9, .complex_term = 5.47, .word = 4.03,
+               .item_trips = 0.58, .step_trips = 0.493, .matrix = 0.93, .written = 1.38, .short_run = 0,
+               .unaligned = 0, .drift = 0.143},
+    .start = 1.14, .line = 0.879, .chained = 2.13, .entry_bytes = 201, .entry_trips = 0.884, .partial = 0.827,
+    .merge_trips = 2.09, .merged_round = 0.751, .straggling = 0.356, .unshared_start = 0.0471};
 // clang-format on
 
 GeneralMatvecModel::GeneralMatvecModel(const Problem& problem, const Solution& solution, const Machine& machine,
