@@ -1,6 +1,6 @@
 find_package(GTest REQUIRED)
 file(GLOB test_sources CONFIGURE_DEPENDS *.cpp)
-add_executable(anyblas-test ${test_sources})
+add_executable(anyblas-test ${test_sources} ${PROJECT_SOURCE_DIR}/library/src/blas/head_start.cpp)
 target_link_libraries(anyblas-test PRIVATE anyblas_clients anyblas_logic GTest::gtest)
 target_compile_definitions(anyblas-test PRIVATE ROCBLAS_BETA_FEATURES_API ROCBLAS_NO_DEPRECATED_WARNINGS)
 # The work is done in anyblas_clients and the library.
@@ -25,6 +25,8 @@ endforeach()
 foreach(target gfx1010 gfx942)
     add_suite(sim-${target} sim:${target} "-*stress*")
 endforeach()
+# No AMD catalog has these kernels.
+add_suite(sim-sm_80 sim:sm_80 "level1_by_element.*_single")
 
 add_test(NAME exports COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-exports.sh ${CMAKE_NM} $<TARGET_FILE:anyblas>
     $<TARGET_FILE:anyblas-test>)

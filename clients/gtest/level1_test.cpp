@@ -10,7 +10,7 @@ void check_every_start(const std::string& line) {
         Case test = parse_case(fmt::format(
             "{} -n 9001 --stride_x 9003 --stride_y {} --batch_count 5 --alpha 0.6 --beta 0.8", line, y_stride));
         test.misaligned = "xy";
-        const auto has_body_and_tail = [](const Plan& plan) { return !plan.is_short; };
+        const auto has_body_and_tail = [](const Plan& plan) { return !plan.is_by_element; };
         ASSERT_NO_FATAL_FAILURE(
             with_plans(test, has_body_and_tail, [&] { ASSERT_TRUE(is_right(test, Placement::guarded)); }));
     }

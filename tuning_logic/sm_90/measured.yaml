@@ -34,12 +34,6 @@ solutions:
   gemm_vector_sss_64_8_32_2_2_128_4_1: {kernel: gemm_vector, types: sss, layouts: any, tile_m: 64, tile_n: 8, tile_k: 32, thread_m: 2, thread_n: 2, threads: 128, unroll: 4, blocks_per_unit: 1}
   gemm_vector_zzz_16_16_16_2_2_64_4_1: {kernel: gemm_vector, types: zzz, layouts: any, tile_m: 16, tile_n: 16, tile_k: 16, thread_m: 2, thread_n: 2, threads: 64, unroll: 4, blocks_per_unit: 1}
   gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_0_1: {kernel: gemm_wgmma, types: qii, layouts: TN, tile_m: 128, tile_n: 256, least_n: 64, tile_k: 128, ring_kib: 192, staging_kib: 16, threads: 384, ping_pong: 0, threads_copy: 0, blocks_per_unit: 1}
-  map_ddd_axpy_256_2_4: {kernel: map, types: ddd, layouts: axpy, threads: 256, accesses: 2, blocks_per_unit: 4}
-  map_ddd_copy_256_4_4: {kernel: map, types: ddd, layouts: copy, threads: 256, accesses: 4, blocks_per_unit: 4}
-  map_ddd_scale_256_4_4: {kernel: map, types: ddd, layouts: scale, threads: 256, accesses: 4, blocks_per_unit: 4}
-  map_sss_axpy_256_2_4: {kernel: map, types: sss, layouts: axpy, threads: 256, accesses: 2, blocks_per_unit: 4}
-  map_sss_copy_256_4_4: {kernel: map, types: sss, layouts: copy, threads: 256, accesses: 4, blocks_per_unit: 4}
-  map_sss_scale_256_4_4: {kernel: map, types: sss, layouts: scale, threads: 256, accesses: 4, blocks_per_unit: 4}
   matrix_map_flat_ddd_256_1: {kernel: matrix_map_flat, types: ddd, layouts: any, threads: 256, blocks_per_unit: 1}
   matrix_map_flat_sss_256_1: {kernel: matrix_map_flat, types: sss, layouts: any, threads: 256, blocks_per_unit: 1}
   matrix_map_tiled_ddd_32_128_6: {kernel: matrix_map_tiled, types: ddd, layouts: any, tile: 32, threads: 128, blocks_per_unit: 6}
@@ -157,48 +151,6 @@ sizes:
   - {types: qii, layout: TN, m: 64, n: 64, k: 65536, solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_0_1, split: 64, gflops: 64782}
   - {types: qii, layout: TN, m: 128, n: 128, k: 8192, solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_0_1, split: 16, gflops: 41473}
   - {types: qii, layout: TN, m: 256, n: 256, k: 8192, solution: gemm_wgmma_qii_TN_128_256_64_128_192_16_384_0_0_1, split: 8, gflops: 143794}
-  - {types: sss, layout: copy, n: 32768, solution: map_sss_copy_256_4_4, split: 2}
-  - {types: sss, layout: copy, n: 90112, solution: map_sss_copy_256_4_4}
-  - {types: sss, layout: copy, n: 247808, solution: map_sss_copy_256_4_4}
-  - {types: sss, layout: copy, n: 681472, solution: map_sss_copy_256_4_4}
-  - {types: sss, layout: copy, n: 1874048, solution: map_sss_copy_256_4_4}
-  - {types: sss, layout: copy, n: 5153632, solution: map_sss_copy_256_4_4}
-  - {types: sss, layout: copy, n: 14172488, solution: map_sss_copy_256_4_4}
-  - {types: sss, layout: scale, n: 32768, solution: map_sss_scale_256_4_4, split: 2, gflops: 8.88}
-  - {types: sss, layout: scale, n: 90112, solution: map_sss_scale_256_4_4, split: 2, gflops: 25.7}
-  - {types: sss, layout: scale, n: 247808, solution: map_sss_scale_256_4_4, gflops: 70.9}
-  - {types: sss, layout: scale, n: 681472, solution: map_sss_scale_256_4_4, gflops: 173}
-  - {types: sss, layout: scale, n: 1874048, solution: map_sss_scale_256_4_4, gflops: 276}
-  - {types: sss, layout: scale, n: 5153632, solution: map_sss_scale_256_4_4, gflops: 326}
-  - {types: sss, layout: scale, n: 14172488, solution: map_sss_scale_256_4_4, gflops: 358}
-  - {types: sss, layout: axpy, n: 32768, solution: map_sss_axpy_256_2_4, gflops: 19.9}
-  - {types: sss, layout: axpy, n: 90112, solution: map_sss_axpy_256_2_4, split: 2, gflops: 51.1}
-  - {types: sss, layout: axpy, n: 247808, solution: map_sss_axpy_256_2_4, gflops: 153}
-  - {types: sss, layout: axpy, n: 681472, solution: map_sss_axpy_256_2_4, gflops: 278}
-  - {types: sss, layout: axpy, n: 1874048, solution: map_sss_axpy_256_2_4, split: 4, gflops: 397}
-  - {types: sss, layout: axpy, n: 5153632, solution: map_sss_axpy_256_2_4, gflops: 463}
-  - {types: sss, layout: axpy, n: 14172488, solution: map_sss_axpy_256_2_4, gflops: 498}
-  - {types: ddd, layout: copy, n: 32768, solution: map_ddd_copy_256_4_4, split: 2}
-  - {types: ddd, layout: copy, n: 90112, solution: map_ddd_copy_256_4_4, split: 2}
-  - {types: ddd, layout: copy, n: 247808, solution: map_ddd_copy_256_4_4}
-  - {types: ddd, layout: copy, n: 681472, solution: map_ddd_copy_256_4_4}
-  - {types: ddd, layout: copy, n: 1874048, solution: map_ddd_copy_256_4_4}
-  - {types: ddd, layout: copy, n: 5153632, solution: map_ddd_copy_256_4_4}
-  - {types: ddd, layout: copy, n: 14172488, solution: map_ddd_copy_256_4_4}
-  - {types: ddd, layout: scale, n: 32768, solution: map_ddd_scale_256_4_4, split: 2, gflops: 9.91}
-  - {types: ddd, layout: scale, n: 90112, solution: map_ddd_scale_256_4_4, gflops: 25.3}
-  - {types: ddd, layout: scale, n: 247808, solution: map_ddd_scale_256_4_4, gflops: 70.9}
-  - {types: ddd, layout: scale, n: 681472, solution: map_ddd_scale_256_4_4, gflops: 125}
-  - {types: ddd, layout: scale, n: 1874048, solution: map_ddd_scale_256_4_4, split: 2, gflops: 156}
-  - {types: ddd, layout: scale, n: 5153632, solution: map_ddd_scale_256_4_4, gflops: 175}
-  - {types: ddd, layout: scale, n: 14172488, solution: map_ddd_scale_256_4_4, gflops: 184}
-  - {types: ddd, layout: axpy, n: 32768, solution: map_ddd_axpy_256_2_4, split: 2, gflops: 20}
-  - {types: ddd, layout: axpy, n: 90112, solution: map_ddd_axpy_256_2_4, gflops: 50}
-  - {types: ddd, layout: axpy, n: 247808, solution: map_ddd_axpy_256_2_4, split: 2, gflops: 117}
-  - {types: ddd, layout: axpy, n: 681472, solution: map_ddd_axpy_256_2_4, split: 2, gflops: 183}
-  - {types: ddd, layout: axpy, n: 1874048, solution: map_ddd_axpy_256_2_4, gflops: 224}
-  - {types: ddd, layout: axpy, n: 5153632, solution: map_ddd_axpy_256_2_4, gflops: 245}
-  - {types: ddd, layout: axpy, n: 14172488, solution: map_ddd_axpy_256_2_4, gflops: 254}
   - {types: sss, m: 256, n: 256, solution: matrix_map_flat_sss_256_1, gflops: 42.9}
   - {types: sss, m: 512, n: 512, solution: matrix_map_tiled_sss_64_256_3, gflops: 220}
   - {types: sss, m: 1024, n: 1024, solution: matrix_map_tiled_sss_64_256_3, gflops: 537}

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "args/divisor.hpp"
+#include "args/head_start.hpp"
 #include "args/views.hpp"
 
 namespace anyblas {
@@ -24,25 +25,28 @@ constexpr u32 team_log_for(i64 size, Type type, int block_threads) {
     return log;
 }
 
-// The other way, for many short vectors. Threads load single elements, so there is no tail and alignment does not
-// matter. 2^abreast_log entries lie side by side over neighbouring threads, and each thread's next entry is that many
-// further on.
-struct ShortSchedule {
+// The other way: threads load single elements, so there is no tail and alignment does not matter.
+struct ElementSchedule {
+    u32 entries = 0;        // whose pointers a block prefetches; in a reduction, all of a block's
+    u32 entries_ahead = 0;  // how far those lie beyond its own
+    // Lets the next kernel start during the last wave. After long blocks or a single wave, its own would land unevenly.
+    bool releases_early = false;
+
+    // For a map.
     Divisor by_size;
+    u32 turn_mask = 0;  // an entry's elements may be turned round by up to this many places
+
+    // For a reduction. A block has 2^abreast_log teams, and a team's next entry is that many further on.
     u32 abreast_log = 0;
-    u32 terms = 1;          // that a thread loads of each entry at a time
-    u32 entries = 0;        // of a block; in a map, about that many
-    u32 turn_mask = 0;      // a map may turn an entry's elements round by up to this many places
-    u32 entries_ahead = 0;  // of its own, those whose pointers it prefetches
+    u32 terms = 1;  // that a thread loads of each entry at a time
 };
 
 // Each of a thread's loads takes a cache line for every few lanes. With more terms, there would be too many such lines.
 inline constexpr int terms_of_tiny_vectors = 4;
 
 template <class Call>
-struct ShortArgs {
-    Call call;
-    ShortSchedule schedule;
+struct ElementArgs : Call {
+    ElementSchedule element_schedule;
 };
 
 // These are the layouts of the operation `map`.
@@ -68,6 +72,7 @@ struct MapArgs {
     Batch rotm;  // it has a type only for rotm; without a base, rotm_values serves every entry
     f64 rotm_values[rotm_numbers] = {};
     VectorSchedule schedule;
+    HeadStart head_start;
 
     // With an increment of 0 each step sees what the one before it wrote.
     bool is_sequential() const { return (writes_x(kind) && x.increment == 0) || (writes_y(kind) && y.increment == 0); }
@@ -88,6 +93,7 @@ struct ReduceArgs {
     VectorSchedule schedule;
     void* partials = nullptr;  // partial_bytes for each share, if there are several
     u32* counters = nullptr;   // then one for each entry; zero before and after the launch
+    HeadStart head_start;
 };
 
 // rotg's a, b, c and s; or, with a `rotm` to fill, rotmg's d1, d2, x1 and y1.

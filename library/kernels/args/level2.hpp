@@ -108,13 +108,21 @@ struct StagedSlot {
     constexpr StagedSlot(u32 span, u32 length, u32 results, int element_bytes, bool reads_y)
         : x(packs_for(span, element_bytes)),
           y(x + packs_for(length, element_bytes)),
-          packs(y + (reads_y ? packs_for(results, element_bytes) : 0)) {}
+          packs(y + (reads_y ? packs_for(results, element_bytes) : 0)) {
+        if (packs % 4 == 0) ++packs;  // or the lanes that work on neighbouring entries would crowd a few banks
+    }
 
     u32 x = 0, y = 0, packs = 0;
 
 private:
     static constexpr u32 packs_for(u32 elements, int bytes) { return ceil_div((elements - 1) * bytes, 16) + 1; }
 };
+
+// The ends of an entry's operands, which fill no pack, take a trip to memory for every few entries. With many of them,
+// a block does better to load single elements throughout.
+constexpr bool has_many_ends(u32 entries, u32 pack_width, u32 threads) {
+    return pack_width > 1 && 3 * entries * pack_width > 4 * threads;
+}
 
 // How matvec_staged's sums run through A, which keeps its padding in shared memory.
 struct StagedWalk {

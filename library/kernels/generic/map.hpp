@@ -17,6 +17,7 @@ struct MapVectors {
     using Args = MapArgs;
     using T = typename Config::Input;
     struct Shared {};
+    static constexpr bool takes_head_start = true;
     static constexpr auto kind = static_cast<MapKind>(Config::layout);
     static_assert(Config::layout >= 0, "testing the kind as the kernel runs would double its registers");
 

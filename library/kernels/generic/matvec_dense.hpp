@@ -30,8 +30,10 @@ struct DenseMatvecKernel {
         const u32 teams = min(args.teams, args.items - first_item);
         const auto [team, rank] = args.by_team_size.divide(thread_index());
         const auto [part, slot] = args.by_slots.divide(rank);
-        if (args.product.a.data.indirect && rank == 0 && team < teams)
-            prefetch_pointers(args.product, place_of(args, first_item + team, 0).entry);
+        if (prefetches_pointers(args.product) && rank == 0 && team < teams) {
+            prefetch_for(args, first_item + team);
+            prefetch_for(args, first_item + team + pointer_blocks_ahead * args.teams);
+        }
         wait_for_earlier_kernels();
         Sums sums{};
         if (team < teams) {
@@ -79,6 +81,11 @@ private:
         const auto [of_batch, share] = args.by_split.divide(item);
         const auto [entry, tile] = args.by_tiles.divide(of_batch);
         return {entry, share, (i64{tile} * args.by_slots.value() + slot) * slot_size};
+    }
+
+    static void prefetch_for(const Args& args, u32 item) {
+        const Place place = place_of(args, item, 0);
+        if (place.share == 0 && place.first == 0) prefetch_pointers(args.product, place.entry);
     }
 
     // The parts of all of a tile's teams take turns along the sums, so that together they sweep memory in order. A turn

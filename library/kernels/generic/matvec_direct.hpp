@@ -19,14 +19,14 @@ struct DirectMatvecKernel {
         const Matvec& product = args.product;
         const u32 bits = args.part_bits, part = thread_index() & ((1 << bits) - 1);
         u32 own = block_index() * (Config::threads >> bits) + (thread_index() >> bits);
-        if (product.a.data.indirect) prefetch_pointers(product, locate(args, own).quotient);
+        if (prefetches_pointers(product)) prefetch_pointers(product, locate(args, own).quotient);
         wait_for_earlier_kernels();
         Entry entry = Entry::scalars_of(product, 0);  // all entries have the same
         Divisor::Result next = locate(args, own);
         auto origins = entry.origins(next.quotient);
-        // A wave leaves together, as its lanes shuffle.
+        // A block leaves together, as it has a barrier.
         ANYBLAS_NO_UNROLL
-        for (const u32 end = args.results + (lane_index() >> bits); own < end; own += args.round) {
+        for (const u32 end = args.results + (thread_index() >> bits); own < end; own += args.round) {
             const auto [index, result] = next;
             entry.point_at(index, origins);
             const bool stores = part == 0 && own < args.results;
@@ -41,6 +41,7 @@ struct DirectMatvecKernel {
             }
             ANYBLAS_NO_UNROLL
             for (u32 apart = 1 << bits >> 1; apart > 0; apart /= 2) sum = sum + shuffle(sum, lane_index() ^ apart);
+            barrier();  // waves that share a cache line of y hold each other up unless they store at the same time
             if (stores) store_whole(entry.y + result, entry.result(sum, old));
         }
     }

@@ -32,8 +32,17 @@ struct WholeLoads : Loads {
     }
 };
 
-// Each is a trip to memory before the entry's first load.
+// A and x may be null where alpha is 0.
+inline bool prefetches_pointers(const Matvec& product) {
+    return launches_overlap && product.a.data.indirect && product.a.data.base && product.x.data.base;
+}
+
+// Each is a trip to memory before the entry's first load. So a block also fetches those of the one that starts about
+// two microseconds later on an H100, if blocks take 16 KiB. One block for each entry does so, as L2 takes the
+// prefetches of one address in turn.
+inline constexpr u32 pointer_blocks_ahead = 384;
 inline void prefetch_pointers(const Matvec& product, u32 entry) {
+    if (entry >= static_cast<u32>(product.batch)) return;
     prefetch_into_l2(product.a.data.from_entry(entry).base);
     prefetch_into_l2(product.x.data.from_entry(entry).base);
     prefetch_into_l2(product.y.data.from_entry(entry).base);

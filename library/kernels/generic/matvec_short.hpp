@@ -24,6 +24,10 @@ struct ShortMatvecKernel {
     static void run(const Args& args, Shared& /*shared*/) {
         const Place place(args);
         if (place.own >= args.product.y.size) return;
+        if (prefetches_pointers(args.product) && thread_index() == 0) {
+            const u32 later = block_index() + pointer_blocks_ahead, tiles = args.tiles;
+            if (later % tiles == 0) prefetch_pointers(args.product, later / tiles);
+        }
         Sums sums{};
         if (const Entry entry = Entry::in_one_trip(args.product, place.entry); entry.multiplies) {
             sums = moves_whole(entry.a) && moves_whole(entry.x) ? walk<WholeLoads<>>(entry, place)
@@ -60,7 +64,8 @@ private:
         const i64 pitch = product.a.pitch;
         const int length = product.x.size;
         const bool is_aligned = is_pack_aligned<terms>(entry.a, pitch);
-        if (transposed) entry.prefetch_y(place.first + place.part % results * place.apart);
+        entry.prefetch_y(place.first +
+                         (transposed ? place.part % results * place.apart : lane_index() * (results - 1)));
         const bool conjugate = transposed && product.conjugate;  // x and the sums, which are fewer than A's elements
         Sums sums{};
         ANYBLAS_NO_UNROLL

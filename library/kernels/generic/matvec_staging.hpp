@@ -164,10 +164,11 @@ public:
         u32 first_entry, entries, first, each, count;
     };
 
-    // No earlier block fetches those of the first wave.
+    // No earlier block fetches those of the first wave in time.
     static void prefetch_first_pointers(const StagedMatvecArgs& args) {
-        if (!args.product.a.data.indirect || block_index() >= blocks_ahead) return;
+        if (!prefetches_pointers(args.product) || block_index() >= 3 * blocks_ahead) return;
         const Share share(args);
+        if (share.first != 0) return;
         for (u32 index = thread_index(); index < share.entries; index += threads)
             prefetch_pointers(args.product, share.first_entry + index);
     }
@@ -186,9 +187,8 @@ public:
             const u32 in_batch = share.first_entry + index, slot = index * args.by_slot.value();
             MatvecEntry<Config> own = entry;
             own.point_at(in_batch, entry.origins(in_batch));
-            if (const u32 later = in_batch + args.by_pieces.divide(blocks_ahead).quotient * entries_;
-                product.a.data.indirect && index % pointers_per_sector == 0 && later < product.batch)
-                prefetch_pointers(product, later);
+            if (prefetches_pointers(product) && share.first == 0 && index % pointers_per_sector == 0)
+                prefetch_pointers(product, in_batch + args.by_pieces.divide(blocks_ahead).quotient * entries_);
             note_run(3 * index, own.a + u64{share.first} * args.walk.by_result, slot, span);
             note_run(3 * index + 1, own.x, slot + args.slot.x, length);
             note_run(3 * index + 2, own.y + share.first, slot + args.slot.y, entry.beta == T{} ? 0 : share.each);
@@ -198,14 +198,13 @@ public:
 
     template <class Loads>
     void copy() const {
+        if (has_many_ends(entries_, width, threads)) return copy_elements();
         Pack<T, width> loaded[own_packs] = {};
         u32 filled = 0;
         ANYBLAS_UNROLL
         for (u32 i = 0; i < own_packs; ++i) {
             const u32 pack = thread_index() + i * threads, element = pack * width;
-            const auto [index, in_slot] = args_.by_slot.divide(pack);
-            const Run run =
-                run_at(3 * min(index, entries_ - 1) + (in_slot >= args_.slot.x) + (in_slot >= args_.slot.y));
+            const Run run = run_in(pack);
             const bool is_whole = element >= run.start && element + width <= run.end && moves_as_packs(run);
             if (is_whole) loaded[i] = Loads::template pack<width>(source(run.origin, element));
             filled |= u32{is_whole} << i;
@@ -223,8 +222,7 @@ public:
     u32 results_into_sector() const { return 0; }
 
 private:
-    // About as many as an H100 runs at once, so the block that takes this one's place finds its pointers in L2.
-    static constexpr u32 blocks_ahead = 16 * 1024 / Config::shared_kib;
+    static constexpr u32 blocks_ahead = pointer_blocks_ahead * 16 / Config::shared_kib;
 
     static_assert(3 * sizeof(Run) == StagedSlot::run_bytes);
 
@@ -234,6 +232,30 @@ private:
         write_pack<1>(runs_ + run, {{Base::run_of(reinterpret_cast<u64>(array), pack, count)}});
     }
     Run run_at(u32 run) const { return read_pack<1>(runs_ + run).at[0]; }
+
+    Run run_in(u32 pack) const {
+        const auto [index, in_slot] = args_.by_slot.divide(pack);
+        return run_at(3 * min(index, entries_ - 1) + (in_slot >= args_.slot.x) + (in_slot >= args_.slot.y));
+    }
+
+    // More loads than by packs, but all in one trip to memory.
+    void copy_elements() const {
+        Pack<T, width> loaded[own_packs] = {};
+        u32 filled = 0;
+        ANYBLAS_UNROLL
+        for (u32 i = 0; i < own_packs; ++i) {
+            const u32 pack = thread_index() + i * threads;
+            const Run run = run_in(pack);
+            const T* first = source(run.origin, pack * width);
+            ANYBLAS_UNROLL
+            for (u32 j = 0; j < width; ++j) {
+                if (pack * width - run.start + j < run.end - run.start) loaded[i].at[j] = load(first + j);
+            }
+            filled |= u32{pack < entries_ * args_.by_slot.value()} << i;
+        }
+        barrier();  // as in WholeStaging::copy
+        Base::write_packs(loaded, filled, shared_);
+    }
 
     // One thread for what lies before a run's whole packs, and one for what lies after them.
     void copy_ends() const {

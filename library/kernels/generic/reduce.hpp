@@ -13,7 +13,7 @@ struct Reduce {
     using T = typename Config::Input;
     using State = typename Method::State;
     using Share = VectorShare<Config::threads>;
-    static constexpr bool waits_itself = true;
+    static constexpr bool takes_head_start = true, waits_itself = true;
     static_assert(sizeof(State) <= partial_bytes && Config::threads % wave_size == 0);
 
     struct Shared {

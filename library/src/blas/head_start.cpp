@@ -27,11 +27,15 @@ Run run_of(const Matrix& matrix, i64 batch) {
                   batch);
 }
 
-HeadStart head_start(const Scalar& alpha, const Run& first, const Run& second = {}) {
+Run run_of(const Vector& vector, i64 batch) {
+    return run_of(vector.data, vector.increment == 1 ? vector.size : 0, batch);
+}
+
+HeadStart head_start(const Run& first, const Run& second) {
     // The most is what an H100 fetches in the gap. More would only queue in front of the kernel's own loads.
     constexpr double least_bytes = 4 << 20, most_bytes = 5 << 20;
     const double bytes = first.bytes + second.bytes;
-    if (bytes < least_bytes || alpha.address != nullptr || alpha.is_known(0)) return {};
+    if (bytes < least_bytes) return {};
     const double share = min(most_bytes / bytes, 0.3) / HeadStart::blocks;
     const auto operand = [&](const Run& run) -> HeadStart::Operand {
         return {run.start + -reinterpret_cast<u64>(run.start) % HeadStart::alignment,
@@ -40,7 +44,23 @@ HeadStart head_start(const Scalar& alpha, const Run& first, const Run& second = 
     return {{operand(first), operand(second)}};
 }
 
+HeadStart head_start(const Scalar& alpha, const Run& first, const Run& second = {}) {
+    return alpha.address != nullptr || alpha.is_known(0) ? HeadStart() : head_start(first, second);
+}
+
 }  // namespace
+
+HeadStart head_start(const MapArgs& map) {
+    const bool may_be_identity = map.kind == MapKind::rotate ? map.rotm.base != nullptr : map.alpha.address != nullptr;
+    if (may_be_identity) return {};
+    return head_start(run_of(map.x, map.batch), reads_y(map.kind) ? run_of(map.y, map.batch) : Run());
+}
+
+HeadStart head_start(const ReduceArgs& reduction) {
+    if (reduction.batch == 1) return {};  // its blocks ask for their own first loads
+    const Run x = run_of(reduction.x, reduction.batch), y = run_of(reduction.y, reduction.batch);
+    return head_start(x, y.start != x.start ? y : Run());
+}
 
 HeadStart head_start(const Gemm& product) {
     return head_start(product.alpha, run_of(product.a, product.batch), run_of(product.b, product.batch));

@@ -3,6 +3,7 @@
 #include <cstring>
 #include <vector>
 
+#include "blas/head_start.hpp"
 #include "host/kernel.hpp"
 #include "runtime/error.hpp"
 #include "select/operations/level1.hpp"
@@ -37,12 +38,13 @@ u32 traits_of(const Args& args, bool is_entry_by_entry = false) {
         return vector.increment >= 0 && vector.increment < 1 << 28;
     };
     const bool is_regular = !is_entry_by_entry && steps_in_32_bits(args.x) && steps_in_32_bits(args.y);
-    return args.batch == 1 || is_regular ? 0 : irregular_vectors;
+    return is_regular ? 0 : irregular_vectors;
 }
 
 template <class Args>
 void launch_over_batch(Context& context, const Problem& problem, const Choice& choice, Args& args) {
-    if (choice.plan.is_short) return context.launch(choice, ShortArgs<Args>{args, choice.plan.short_schedule});
+    if (!context.is_host()) args.head_start = head_start(args);
+    if (choice.plan.is_by_element) return context.launch(choice, ElementArgs<Args>{args, choice.plan.element_schedule});
     const i64 blocks = choice.launch.blocks, threads = choice.launch.threads;
     VectorSchedule& schedule = args.schedule;
     schedule = {static_cast<u32>(blocks > args.batch ? blocks / args.batch : 1),

@@ -96,8 +96,8 @@ struct Plan {
     bool in_halves = false;  // too large for scratch or for one schedule: each half is a problem of its own
 
     // For level 1 alone.
-    bool is_short = false;  // takes ShortArgs
-    ShortSchedule short_schedule;
+    bool is_by_element = false;  // takes ElementArgs
+    ElementSchedule element_schedule;
 
     // For level 2 alone: the TeamShape, and the elements of y in a work item.
     int down_bits = 0, across_bits = 0, tile = 0;

@@ -5,8 +5,8 @@
 
 #include "runtime/device.hpp"
 #include "select/operations/host_threads.hpp"
+#include "select/operations/level1_by_element.hpp"
 #include "select/operations/level1_costs.hpp"
-#include "select/operations/level1_short.hpp"
 
 namespace anyblas {
 namespace {
@@ -49,7 +49,7 @@ private:
         constexpr double instructions_per_step = 50;
         if (is_map(problem_)) return 0;
         const double instructions = instructions_per_step * team_log_ * std::ldexp(problem_.batch, team_log_);
-        return instructions / (machine_.compute_units * machine_.rate("vector", Type::f32) * machine_.clock_mhz);
+        return instructions / instructions_per_microsecond(machine_);
     }
 
     const Problem& problem_;
@@ -75,7 +75,8 @@ void plan_map(const Problem& problem, const Solution& solution, const Machine& m
     }
 }
 
-// One block for each entry, or enough to give every unit 1, 2, 4 or more of them.
+// One block for each entry, or enough to give every unit 1, 2, 4 or more of them. A batch that outnumbers those may
+// still gain by a few shares, as its last wave then ends sooner.
 void plan_reduce(const Problem& problem, const Solution& solution, const Machine& machine, Plans& plans) {
     const VectorModel model(problem, solution, machine);
     plans.add({.blocks = model.blocks(1), .microseconds = model.microseconds(1)});
@@ -83,19 +84,23 @@ void plan_reduce(const Problem& problem, const Solution& solution, const Machine
 
     // The last block waits for a fence, the counter and the partial results; arrivals queue up at the counter.
     constexpr double trips_to_merge = 2, cycles_per_arrival = 2;
-    const auto units = static_cast<i64>(machine.compute_units);
     const i64 limit = std::min<i64>(model.most_shares(), max_split);
     i64 previous = 1;
-    for (i64 per_unit = 1; previous < limit && units * per_unit < 2 * model.resident_blocks(); per_unit *= 2) {
-        const i64 shares = std::min(std::min(units * per_unit, model.resident_blocks()) / problem.batch, limit);
-        if (shares <= previous) continue;
+    const auto offer = [&](i64 wanted) {
+        const i64 shares = std::min(wanted, limit);
+        if (shares <= previous) return;
         previous = shares;
         plans.add({.split = static_cast<int>(shares),
                    .blocks = model.blocks(shares),
                    .scratch_bytes = shares * problem.batch * partial_bytes,
                    .microseconds = model.microseconds(shares) + trips_to_merge * model.latency_microseconds() +
                                    cycles_per_arrival * shares / machine.clock_mhz});
-    }
+    };
+    const i64 resident = model.resident_blocks();
+    for (auto blocks = static_cast<i64>(machine.compute_units); blocks < 2 * resident; blocks *= 2)
+        offer(std::min(blocks, resident) / problem.batch);
+    if (problem.batch <= resident) return;
+    for (const i64 shares : {2, 4, 8}) offer(shares);
 }
 
 void plan_rotation(const Problem& problem, const Solution& solution, const Machine& machine, Plans& plans) {
@@ -131,14 +136,14 @@ Operation vector_operation(std::string_view name, std::string_view host_name, st
 const Operation& map_operation() {
     static const auto* operation =
         new Operation(vector_operation("map", "map_host", "generic/map.hpp", "MapVectors", "hhs bbs sss ddd ccc zzz",
-                                       plan_map, short_map_kernel(), {"copy", "swap", "scale", "axpy", "rotate"}));
+                                       plan_map, flat_map_kernel(), {"copy", "swap", "scale", "axpy", "rotate"}));
     return *operation;
 }
 
 const Operation& dot_operation() {
-    static const auto* operation = new Operation(
-        vector_operation("dot", "dot_host", "generic/reduce.hpp", "ReduceDot", "hhs bbs sss sdd ddd ccc zzz",
-                         plan_reduce, short_reduction_kernel("dot_short", "ReduceShortDot", "sss ddd ccc zzz")));
+    static const auto* operation = new Operation(vector_operation(
+        "dot", "dot_host", "generic/reduce.hpp", "ReduceDot", "hhs bbs sss sdd ddd ccc zzz", plan_reduce,
+        short_reduction_kernel("dot_short", "ReduceShortDot", "hhs bbs sss ddd ccc zzz")));
     return *operation;
 }
 
@@ -150,9 +155,9 @@ const Operation& asum_operation() {
 }
 
 const Operation& nrm2_operation() {
-    static const auto* operation = new Operation(
-        vector_operation("nrm2", "nrm2_host", "generic/reduce.hpp", "ReduceNorm", "hhs bbs sss ddd css zdd",
-                         plan_reduce, short_reduction_kernel("nrm2_short", "ReduceShortNorm", "sss ddd css zdd")));
+    static const auto* operation = new Operation(vector_operation(
+        "nrm2", "nrm2_host", "generic/reduce.hpp", "ReduceNorm", "hhs bbs sss ddd css zdd", plan_reduce,
+        short_reduction_kernel("nrm2_short", "ReduceShortNorm", "hhs bbs sss ddd css zdd")));
     return *operation;
 }
 

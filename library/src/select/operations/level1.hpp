@@ -5,8 +5,7 @@
 
 namespace anyblas {
 
-// A trait of a batch: each entry has its own scalars, its elements must be taken in order, or an increment is negative
-// or huge.
+// A trait: each entry has its own scalars, the elements must be taken in order, or an increment is negative or huge.
 inline constexpr u32 irregular_vectors = 1 << 19;
 
 // copy, swap, scal, axpy, rot and rotm; the layout is the MapKind.

@@ -18,6 +18,10 @@ inline double vector_bytes_moved(const Problem& problem) {
     return vectors * problem.n * problem.batch * size_of(problem.types.input);
 }
 
+inline double instructions_per_microsecond(const Machine& machine) {
+    return machine.compute_units * machine.rate("vector", Type::f32) * machine.clock_mhz;
+}
+
 // Of each vector, for one thread.
 inline i64 elements_in_flight(const Problem& problem, const Solution& solution) {
     return solution.parameter("accesses") * 16 / size_of(problem.types.input);

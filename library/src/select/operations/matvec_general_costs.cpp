@@ -23,11 +23,12 @@ const GeneralMatvecCosts general_matvec_costs{
     .staged = {.item = 8.99, .step = 5.87, .load = 14.6, .result = 24.9, .complex_term = 5.47, .word = 4.03,
                .item_trips = 0.58, .step_trips = 0.493, .matrix = 0.93, .written = 1.38, .short_run = 0,
                .unaligned = 0, .drift = 0.143},
-    .direct = {.item = 24.7, .step = 4.88, .load = 6.17, .result = 84.5, .complex_term = 4.73, .word = 2.73,
-               .item_trips = 0.147, .step_trips = 0.212, .matrix = 1.08, .written = 1.52, .short_run = 0,
+    .direct = {.item = 14.6, .step = 7.45, .load = 7.09, .result = 110, .complex_term = 6.12, .word = 2.71,
+               .item_trips = 0.0114, .step_trips = 0.219, .matrix = 1.06, .written = 1.33, .short_run = 0,
                .unaligned = 0, .drift = 0},
-    .start = 1.14, .line = 0.879, .chained = 2.13, .entry_bytes = 201, .entry_trips = 0.884, .partial = 0.827,
-    .merge_trips = 2.09, .merged_round = 0.751, .straggling = 0.356, .unshared_start = 0.0471};
+    .start = 1.14, .line = 0.879, .chained = 2.13, .entry_bytes = 192, .entry_trips = 0.656, .partial = 0.827,
+    .merge_trips = 2.09, .merged_round = 0.751, .straggling = 0.356, .unshared_start = 0.0471,
+    .loose_element = 2.43};
 // clang-format on
 
 GeneralMatvecModel::GeneralMatvecModel(const Problem& problem, const Solution& solution, const Machine& machine,

@@ -34,6 +34,7 @@ struct GeneralMatvecCosts {
     double merge_trips, merged_round;  // to memory
     double straggling;                 // the share of a block's time that shows when a few are left over from waves
     double unshared_start;             // the share of a block's life that is lost if the head start serves few blocks
+    double loose_element;              // instructions to stage an element that is not part of a pack
 };
 extern const GeneralMatvecCosts general_matvec_costs;
 

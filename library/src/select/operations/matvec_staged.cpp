@@ -79,7 +79,10 @@ private:
         const int parts = 1 << part_bits, skew = by_entry_ || tile * bytes_ % 32 == 0 ? 0 : patch_rows(bytes_);
         const double lanes = round_up((tile + skew) * parts, 32), rounds = std::ceil(lanes / threads_);
         const double reads = ceil_div(length, terms_ * parts);
-        const double staging = overhead.item + overhead.load * shared_bytes_ / 16 / threads_;
+        const int width = patch_rows(bytes_);
+        const bool is_loose = by_entry_ && has_many_ends(tile / results, width, threads_);
+        const double per_pack = overhead.load + is_loose * general_matvec_costs.loose_element * width;
+        const double staging = overhead.item + per_pack * shared_bytes_ / 16 / threads_;
         const double per_round =
             overhead.result + sum_instructions * part_bits + reads * (overhead.step + term_instructions * terms_);
         return {.steps = rounds,

@@ -1,4 +1,4 @@
-// The entries of a batch of short vectors that one thread has in flight together (see ShortSchedule).
+// How a thread finds the elements that it has in flight together, in several entries of a batch (see ElementSchedule).
 #pragma once
 
 #include "args/level1.hpp"
@@ -31,34 +31,26 @@ struct Addresses {
     }
 };
 
-// Entries beyond the batch repeat its last, as a load under a branch would wait for the one before it.
+// Entries beyond the batch must repeat its last, as a load under a branch would wait for the one before it. A GPU waits
+// for a pointer at its first use. So these lack the offset, and two vectors' can share a trip.
 template <class T, int Count>
-struct EntrySeries {
-    u32 first, apart, batch;
-
-    u32 entry(int index) const { return first + index * apart; }
-    bool is_inside(int index) const { return entry(index) < batch; }
-
-    // A GPU waits for a pointer at its first use. So these lack the offset, and two vectors' can share a trip.
-    Addresses<T, Count> origins(const Batch& data) const {
-        Addresses<T, Count> origins;
-        if (data.indirect) {
-            ANYBLAS_UNROLL
-            for (int i = 0; i < Count; ++i)
-                origins.at[i] = load(static_cast<const u64*>(data.base) + min(entry(i), batch - 1));
-        } else {
-            ANYBLAS_UNROLL
-            for (int i = 0; i < Count; ++i)
-                origins.at[i] = reinterpret_cast<u64>(data.base) + min(entry(i), batch - 1) * (data.stride * sizeof(T));
-        }
-        return origins;
+Addresses<T, Count> origins(const Batch& data, const u32 (&entries)[Count]) {
+    Addresses<T, Count> origins;
+    if (data.indirect) {
+        ANYBLAS_UNROLL
+        for (int i = 0; i < Count; ++i) origins.at[i] = load(static_cast<const u64*>(data.base) + entries[i]);
+    } else {
+        ANYBLAS_UNROLL
+        for (int i = 0; i < Count; ++i)
+            origins.at[i] = reinterpret_cast<u64>(data.base) + entries[i] * (data.stride * sizeof(T));
     }
-};
+    return origins;
+}
 
-// Each pointer is a trip to memory before the first load, so a block fetches those of one that starts a wave later. No
-// earlier block fetches those of the first wave.
+// Each pointer is a trip to memory before the first load, so a block fetches those of one that starts a little later.
+// The first blocks also fetch their own.
 template <int Threads>
-void prefetch_pointers(const Batch& data, const ShortSchedule& schedule, u32 first_entry, u32 batch) {
+void prefetch_pointers(const Batch& data, const ElementSchedule& schedule, u32 first_entry, u32 batch) {
     if (!launches_overlap || !data.indirect || !data.base) return;  // axpy needs no x if alpha is 0
     ANYBLAS_NO_UNROLL
     for (u32 index = thread_index() * pointers_per_sector; index < schedule.entries;
