@@ -34,6 +34,7 @@ struct ElementSchedule {
 
     // For a map.
     Divisor by_size;
+    u32 elements = 0;   // of a block
     u32 turn_mask = 0;  // an entry's elements may be turned round by up to this many places
 
     // For a reduction. A block has 2^abreast_log teams, and a team's next entry is that many further on.

@@ -20,7 +20,8 @@ struct Matvec {
     Vector y;
     i64 batch = 1;
     MatvecLayout layout = MatvecLayout::plain;
-    bool conjugate = false;  // whatever of A is transposed
+    bool conjugate = false;           // whatever of A is transposed
+    bool has_pointer_arrays = false;  // none of them null, as A's and x's may be where alpha is 0
 };
 
 // A += alpha x y^T, or with `rank_two` A += alpha x y^T + alpha y x^T. `conjugate` makes those y^H and x^H, and the

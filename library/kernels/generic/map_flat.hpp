@@ -21,14 +21,16 @@ struct MapFlat {
     static void run(const Args& args, Shared& shared) {
         const ElementSchedule& schedule = args.element_schedule;
         const Divisor& by_size = schedule.by_size;
-        const u32 batch = args.batch, end = batch * by_size.value();
-        const u32 start = block_index() * Config::threads * count;
+        const u32 batch = args.batch, start = block_index() * schedule.elements;
+        const u32 end = min(start + schedule.elements, batch * by_size.value());
         u32 own = start + thread_index(), entries[count] = {};
         const auto place = [&](int i) { return own + i * Config::threads; };
         if constexpr (Config::single == 0) {
-            const u32 first_entry = by_size.divide(start).quotient;
-            prefetch_pointers<Config::threads>(args.x.data, schedule, first_entry, batch);
-            if (writes_y(kind)) prefetch_pointers<Config::threads>(args.y.data, schedule, first_entry, batch);
+            // L2 takes the prefetches of one address in turn, so they are left to the first block in a long entry.
+            if (const auto [first_entry, into] = by_size.divide(start); into < schedule.elements) {
+                prefetch_pointers<Config::threads>(args.x.data, schedule, first_entry, batch);
+                if (writes_y(kind)) prefetch_pointers<Config::threads>(args.y.data, schedule, first_entry, batch);
+            }
             ANYBLAS_UNROLL
             for (int i = 0; i < count; ++i) entries[i] = computed_here(by_size.divide(min(place(i), end - 1)).quotient);
         }

@@ -30,7 +30,7 @@ struct DenseMatvecKernel {
         const u32 teams = min(args.teams, args.items - first_item);
         const auto [team, rank] = args.by_team_size.divide(thread_index());
         const auto [part, slot] = args.by_slots.divide(rank);
-        if (prefetches_pointers(args.product) && rank == 0 && team < teams) {
+        if (args.product.has_pointer_arrays && rank == 0 && team < teams) {
             prefetch_for(args, first_item + team);
             prefetch_for(args, first_item + team + pointer_blocks_ahead * args.teams);
         }

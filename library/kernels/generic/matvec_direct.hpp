@@ -19,7 +19,7 @@ struct DirectMatvecKernel {
         const Matvec& product = args.product;
         const u32 bits = args.part_bits, part = thread_index() & ((1 << bits) - 1);
         u32 own = block_index() * (Config::threads >> bits) + (thread_index() >> bits);
-        if (prefetches_pointers(product)) prefetch_pointers(product, locate(args, own).quotient);
+        if (product.has_pointer_arrays) prefetch_pointers(product, locate(args, own).quotient);
         wait_for_earlier_kernels();
         Entry entry = Entry::scalars_of(product, 0);  // all entries have the same
         Divisor::Result next = locate(args, own);

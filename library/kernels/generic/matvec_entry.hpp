@@ -32,11 +32,6 @@ struct WholeLoads : Loads {
     }
 };
 
-// A and x may be null where alpha is 0.
-inline bool prefetches_pointers(const Matvec& product) {
-    return launches_overlap && product.a.data.indirect && product.a.data.base && product.x.data.base;
-}
-
 // Each is a trip to memory before the entry's first load. So a block also fetches those of the one that starts about
 // two microseconds later on an H100, if blocks take 16 KiB. One block for each entry does so, as L2 takes the
 // prefetches of one address in turn.

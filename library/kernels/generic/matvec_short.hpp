@@ -24,7 +24,7 @@ struct ShortMatvecKernel {
     static void run(const Args& args, Shared& /*shared*/) {
         const Place place(args);
         if (place.own >= args.product.y.size) return;
-        if (prefetches_pointers(args.product) && thread_index() == 0) {
+        if (args.product.has_pointer_arrays && thread_index() == 0) {
             const u32 later = block_index() + pointer_blocks_ahead, tiles = args.tiles;
             if (later % tiles == 0) prefetch_pointers(args.product, later / tiles);
         }
@@ -64,8 +64,9 @@ private:
         const i64 pitch = product.a.pitch;
         const int length = product.x.size;
         const bool is_aligned = is_pack_aligned<terms>(entry.a, pitch);
-        entry.prefetch_y(place.first +
-                         (transposed ? place.part % results * place.apart : lane_index() * (results - 1)));
+        if (transposed || product.batch > 1)  // one long y was measured to lose by it
+            entry.prefetch_y(place.first +
+                             (transposed ? place.part % results * place.apart : lane_index() * (results - 1)));
         const bool conjugate = transposed && product.conjugate;  // x and the sums, which are fewer than A's elements
         Sums sums{};
         ANYBLAS_NO_UNROLL

@@ -166,7 +166,7 @@ public:
 
     // No earlier block fetches those of the first wave in time.
     static void prefetch_first_pointers(const StagedMatvecArgs& args) {
-        if (!prefetches_pointers(args.product) || block_index() >= 3 * blocks_ahead) return;
+        if (!args.product.has_pointer_arrays || block_index() >= first_wave) return;
         const Share share(args);
         if (share.first != 0) return;
         for (u32 index = thread_index(); index < share.entries; index += threads)
@@ -179,16 +179,20 @@ public:
           shared_(shared),
           runs_(reinterpret_cast<Run*>(shared + entries_ * args.by_slot.value() * width)) {
         const Matvec& product = args.product;
+        // The next call's pointers can then be on their way. Where it has a head start, this was measured to lose.
+        if (product.has_pointer_arrays && block_count() > first_wave) release_later_kernels();
         const u32 length = entry.multiplies ? product.x.size : 0;
         const u32 span =
             entry.multiplies ? (length - 1) * args.walk.by_term + (share.each - 1) * args.walk.by_result + 1 : 0;
         ANYBLAS_NO_UNROLL
         for (u32 index = thread_index(); index < entries_; index += threads) {
             const u32 in_batch = share.first_entry + index, slot = index * args.by_slot.value();
-            MatvecEntry<Config> own = entry;
-            own.point_at(in_batch, entry.origins(in_batch));
-            if (prefetches_pointers(product) && share.first == 0 && index % pointers_per_sector == 0)
+            const auto origins = entry.origins(in_batch);
+            // Here, or ptxas uses the first pointers before it has loaded the last.
+            if (product.has_pointer_arrays && share.first == 0 && index % pointers_per_sector == 0)
                 prefetch_pointers(product, in_batch + args.by_pieces.divide(blocks_ahead).quotient * entries_);
+            MatvecEntry<Config> own = entry;
+            own.point_at(in_batch, origins);
             note_run(3 * index, own.a + u64{share.first} * args.walk.by_result, slot, span);
             note_run(3 * index + 1, own.x, slot + args.slot.x, length);
             note_run(3 * index + 2, own.y + share.first, slot + args.slot.y, entry.beta == T{} ? 0 : share.each);
@@ -223,6 +227,7 @@ public:
 
 private:
     static constexpr u32 blocks_ahead = pointer_blocks_ahead * 16 / Config::shared_kib;
+    static constexpr u32 first_wave = 3 * blocks_ahead;  // a little more than an H100 runs at once
 
     static_assert(3 * sizeof(Run) == StagedSlot::run_bytes);
 

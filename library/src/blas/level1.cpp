@@ -41,6 +41,10 @@ u32 traits_of(const Args& args, bool is_entry_by_entry = false) {
     return is_regular ? 0 : irregular_vectors;
 }
 
+bool is_sparse(const Vector& vector) {
+    return vector.increment > 1 && vector.increment >= 16 / size_of(vector.data.type);
+}
+
 template <class Args>
 void launch_over_batch(Context& context, const Problem& problem, const Choice& choice, Args& args) {
     if (!context.is_host()) args.head_start = head_start(args);
@@ -126,12 +130,13 @@ void map_vectors(Context& context, MapArgs args) {
     const Type type = args.x.data.type;
     const bool is_entry_by_entry = args.is_sequential() || args.has_scalars_for_each_entry();
     if (!is_entry_by_entry) join_entries(args);
-    const Problem problem{.operation = &map_operation(),
-                          .types = {type, type, computed_as(type)},
-                          .layout = static_cast<int>(args.kind),
-                          .traits = traits_of(args, is_entry_by_entry),
-                          .n = args.is_sequential() ? 1 : args.x.size,
-                          .batch = args.batch};
+    const Problem problem{
+        .operation = &map_operation(),
+        .types = {type, type, computed_as(type)},
+        .layout = static_cast<int>(args.kind),
+        .traits = traits_of(args, is_entry_by_entry) | (is_sparse(args.x) || is_sparse(args.y) ? sparse_vectors : 0),
+        .n = args.is_sequential() ? 1 : args.x.size,
+        .batch = args.batch};
     launch_over_batch(context, problem, context.choose(problem), args);
 }
 

@@ -24,7 +24,7 @@ Problem problem_of(const Operation& operation, const StoredMatrix& a, i64 batch)
 }
 
 void note_contiguity(const Matvec& product, Problem& problem) {
-    const auto& [alpha, a, x, beta, y, batch, layout, conjugate] = product;
+    const auto& [alpha, a, x, beta, y, batch, layout, conjugate, has_pointer_arrays] = product;
     const auto is_run = [](const Vector& vector) { return vector.size == 1 || vector.increment == 1; };
     const auto is_small = [](i64 gap, Type type) { return gap >= 0 && gap <= largest_gap_bytes / size_of(type); };
     const i64 padding = a.cols > 1 ? a.pitch - a.rows : 0;
@@ -128,6 +128,7 @@ void launch_matvec(Context& context, const Choice& choice, const Matvec& product
                    void* partials = nullptr, u32* counters = nullptr) {
     const auto launch = [&](auto args) {
         args.product.a.is_streamed = streams_matrix(product);
+        args.product.has_pointer_arrays = product.a.data.indirect && product.a.data.base && product.x.data.base;
         if constexpr (requires { args.partials; }) {
             args.partials = partials;
             args.counters = counters;

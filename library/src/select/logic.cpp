@@ -20,6 +20,7 @@ constexpr std::pair<std::string_view, u32> traits_by_name[] = {
     {"reads_c", Problem::reads_c},
     {"triangular", Problem::triangular},
     {"irregular", irregular_vectors},
+    {"sparse", sparse_vectors},
     {"in_place", matvec_in_place},
     {"contiguous", matvec_contiguous},
     {"contiguous_entries", matvec_contiguous_entries},

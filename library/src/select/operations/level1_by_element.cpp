@@ -24,7 +24,7 @@ public:
           bytes_(size_of(problem.types.input)),
           threads_(solution.parameter("threads")),
           count_(elements_in_flight(problem, solution)),
-          memory_microseconds_(memory_microseconds(vector_bytes_moved(problem), machine)) {}
+          memory_microseconds_(narrowness() * memory_microseconds(vector_bytes_moved(problem), machine)) {}
 
     // The kernels count in 32 bits, with room to spare.
     static bool serves(const Problem& problem, bool is_for_single) {
@@ -34,11 +34,13 @@ public:
 
     void offer_map(Plans& plans) const {
         constexpr double single_speedup = 1.03;  // over the kernel that loads packs
-        const i64 of_block = threads_ * count_, blocks = ceil_div(n_ * problem_.batch, of_block);
-        // L2 takes the prefetches of one address in turn, so the many blocks of a long entry make none.
+        // With more sparse elements in flight, L2 would lose their sectors between the load and the store.
+        const i64 of_block = threads_ * (problem_.has(sparse_vectors) ? 1 : count_);
+        const i64 blocks = ceil_div(n_ * problem_.batch, of_block);
         const ElementSchedule schedule{
-            .entries = static_cast<u32>(n_ > 4 * of_block ? 0 : ceil_div(of_block, n_)),
+            .entries = static_cast<u32>(ceil_div(of_block, n_)),
             .by_size = Divisor(n_),
+            .elements = static_cast<u32>(of_block),
             .turn_mask = static_cast<u32>(n_ * bytes_ >= 2 * cache_line_bytes ? cache_line_bytes / bytes_ - 1 : 0)};
         const double busy = problem_.batch == 1 ? memory_microseconds_ / single_speedup
                                                 : std::max(memory_microseconds_, issuing_microseconds(blocks));
@@ -49,7 +51,7 @@ public:
     void offer_reductions(Plans& plans) const {
         constexpr int longest_tiny = 32, most_rounds = 16;
         constexpr u32 least_team_log_for_rounds = 3;  // so that a team's load fills a sector
-        constexpr double loss_per_doubling = 0.034;   // as teams drift apart
+        constexpr double loss_per_doubling = 0.02;    // as teams drift apart
         const bool is_tiny = n_ <= longest_tiny;
         const i64 terms = is_tiny ? std::min<i64>(count_, terms_of_tiny_vectors) : count_;
         for (int split = 1; split <= (is_tiny ? 1 : most_rounds); split *= 2) {
@@ -66,6 +68,12 @@ public:
     }
 
 private:
+    // Where vectors are long enough for packs, accesses of two bytes keep up with those only if one is read.
+    double narrowness() const {
+        constexpr double loss_per_pass = 0.15;
+        return bytes_ == 2 && n_ > 1024 ? 1 + loss_per_pass * (vector_passes(problem_) - 1) : 1;
+    }
+
     // Of a map on a batch, where each element needs its own entry and address.
     double issuing_microseconds(i64 blocks) const {
         constexpr double for_thread = 100, for_element = 20, for_second_vector = 8, efficiency = 0.75;

@@ -12,10 +12,15 @@ inline int vectors_read(const Problem& problem) {
            (is_map(problem) ? reads_y(static_cast<MapKind>(problem.layout)) : problem.operation == &dot_operation());
 }
 
-inline double vector_bytes_moved(const Problem& problem) {
+inline int vector_passes(const Problem& problem) {
     const auto kind = static_cast<MapKind>(problem.layout);
-    const double vectors = vectors_read(problem) + (is_map(problem) ? writes_x(kind) + writes_y(kind) : 0);
-    return vectors * problem.n * problem.batch * size_of(problem.types.input);
+    return vectors_read(problem) + (is_map(problem) ? writes_x(kind) + writes_y(kind) : 0);
+}
+
+// Memory delivers at least a sector for a sparse element.
+inline double vector_bytes_moved(const Problem& problem) {
+    const double each = problem.has(sparse_vectors) ? cache_sector_bytes : size_of(problem.types.input);
+    return each * vector_passes(problem) * problem.n * problem.batch;
 }
 
 inline double instructions_per_microsecond(const Machine& machine) {
