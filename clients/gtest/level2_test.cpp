@@ -78,6 +78,21 @@ void check_short_columns(char type) {
             fmt::format("-f gemv_strided_batched -r {} -m {} -n {} --batch_count 2", type, m, 2100 / (m / 8 + 1) + 67));
 }
 
+// A block's teams work on several entries, of which the last may have too few.
+void check_short_sums_of_small_entries(char type) {
+    if (session().is_host()) GTEST_SKIP() << "a GPU's kernel";
+    Random random(std::string(1, type));
+    for (const char* function : {"gemv_batched", "gemv_strided_batched"}) {
+        for (const char* shape :
+             {"N -m 256 -n 3", "N -m 257 -n 9", "N -m 700 -n 2", "T -m 40 -n 64", "C -m 61 -n 77"}) {
+            Case test = parse_case(fmt::format("-f {} -r {} --transposeA {} --batch_count 7", function, type, shape));
+            draw_layout(test, random);
+            if (test.alpha == 0.0) test.alpha = 2;  // or there might be no launch
+            ASSERT_NO_FATAL_FAILURE(check_plans(test, [](const Plan& plan) { return plan.is_short; }));
+        }
+    }
+}
+
 // The last pack of each column reaches into the padding, which holds NaN. A fenced array would not start on a pack.
 void check_padded_columns(char type) {
     for (const auto& [m, n] : {std::pair(5, 3001), {61, 259}, {1031, 9}}) {
@@ -169,6 +184,7 @@ const TestFamily level2_family([] {
             add_test("level2_kernels", fmt::format("quick_{}gemv_{}", type, name), check);
         };
         add("short_columns", [type] { check_short_columns(type); });
+        add("short_sums_of_small_entries", [type] { check_short_sums_of_small_entries(type); });
         add("padded_columns", [type] { check_padded_columns(type); });
         add("contiguous", [type] { check_small_matrices(type, "gemv_strided_batched", {}); });
         add("contiguous_with_gaps",

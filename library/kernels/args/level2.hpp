@@ -73,6 +73,9 @@ constexpr int largest_symmetric_tile(int element_bytes) { return element_bytes =
 // The lanes that substitute together. They take one row each of a small system, and a patch's rows of a larger one.
 inline constexpr int solve_lanes = 32;
 
+// In matvec_short a work item goes to this many threads, which are whole waves on any GPU.
+inline constexpr int short_matvec_team = 64;
+
 struct MatvecArgs {
     Matvec product;
     TeamShape team;
@@ -82,6 +85,14 @@ struct MatvecArgs {
     int order = 0;             // where y is x, one team takes all tiles of an entry: 1 forward, -1 backward
     void* partials = nullptr;  // for each tile, the sums of each share
     u32* counters = nullptr;   // one for each tile
+    HeadStart head_start;
+};
+
+struct ShortMatvecArgs {
+    Matvec product;
+    Divisor by_tiles;   // of an entry
+    u32 tile = 0;       // elements of y in a work item; y has at least as many
+    u32 part_bits = 0;  // 2^part_bits neighbouring lanes share each sum
     HeadStart head_start;
 };
 

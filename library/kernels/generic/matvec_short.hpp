@@ -8,7 +8,7 @@ namespace anyblas::gpu {
 
 template <class Config>
 struct ShortMatvecKernel {
-    using Args = MatvecArgs;
+    using Args = ShortMatvecArgs;
     struct Shared {};
     static constexpr bool takes_head_start = true;
     using Entry = MatvecEntry<Config>;
@@ -19,14 +19,12 @@ struct ShortMatvecKernel {
     using Sums = Pack<T, results>;
     static_assert((results & (results - 1)) == 0, "results must be a power of two");
 
-    // `team.down()` neighbouring lanes share each sum, and a block takes `tile` results, of which y has at least as
-    // many.
     static void run(const Args& args, Shared& /*shared*/) {
         const Place place(args);
-        if (place.own >= args.product.y.size) return;
-        if (args.product.has_pointer_arrays && thread_index() == 0) {
-            const u32 later = block_index() + pointer_blocks_ahead, tiles = args.tiles;
-            if (later % tiles == 0) prefetch_pointers(args.product, later / tiles);
+        if (place.entry >= static_cast<u32>(args.product.batch) || place.own >= args.product.y.size) return;
+        if (args.product.has_pointer_arrays && thread_index() % short_matvec_team == 0) {
+            const auto [entry, tile] = args.by_tiles.divide(item_of(thread_index()) + pointer_blocks_ahead * teams);
+            if (tile == 0) prefetch_pointers(args.product, entry);
         }
         Sums sums{};
         if (const Entry entry = Entry::in_one_trip(args.product, place.entry); entry.multiplies) {
@@ -39,16 +37,20 @@ struct ShortMatvecKernel {
     }
 
 private:
+    static constexpr u32 teams = level2_threads / short_matvec_team;
+    static u32 item_of(u32 thread) { return block_index() * teams + thread / short_matvec_team; }
+
     // A lane has a part of the sums of results `first`, `first + apart` and so on.
     struct Place {
         explicit Place(const Args& args) {
-            const u32 thread = transposed ? computed_here(thread_index()) : thread_index(), tiles = args.tiles;
-            const int part_bits = transposed ? args.team.down_bits : 0;
-            entry = args.product.batch == 1 ? 0 : block_index() / tiles;
+            const u32 thread = computed_here(thread_index());
+            const int part_bits = transposed ? args.part_bits : 0;
+            const Divisor::Result item = args.by_tiles.divide(item_of(thread));
+            entry = item.quotient;
             parts = 1 << part_bits;
             part = thread & (parts - 1);
             apart = wave_size >> part_bits;
-            own = i64{block_index() - entry * tiles} * args.tile + thread / wave_size * apart * results;
+            own = i64{item.remainder} * args.tile + thread % short_matvec_team / wave_size * apart * results;
             // The last wave steps back, so that all of its loads lie inside the matrix.
             first = min(own, args.product.y.size - apart * results) + (thread % wave_size >> part_bits);
         }

@@ -65,6 +65,11 @@ MatvecArgs arguments_for(const Matvec& product, const Plan& plan) {
     return {product, team_of(plan), plan.tile, ceil_div(product.y.size, max(plan.tile, 1)), plan.split};
 }
 
+ShortMatvecArgs short_arguments_for(const Matvec& product, const Plan& plan) {
+    return {product, Divisor(ceil_div(product.y.size, plan.tile)), static_cast<u32>(plan.tile),
+            static_cast<u32>(plan.down_bits)};
+}
+
 // Tiles that run abreast fetch x once. But memory is faster when a transpose's columns, if many, are swept in order.
 bool takes_tiles_abreast(const Matvec& product, u32 tiles) {
     constexpr u32 few_tiles = 16;
@@ -137,6 +142,7 @@ void launch_matvec(Context& context, const Choice& choice, const Matvec& product
         context.launch(choice, args);
     };
     const Plan& plan = choice.plan;
+    if (plan.is_short) return launch(short_arguments_for(product, plan));
     if (plan.is_staged) return launch(staged_arguments_for(product, problem, plan));
     if (plan.is_direct) return launch(direct_arguments_for(product, problem, plan));
     plan.slots > 0 ? launch(dense_arguments_for(product, plan)) : launch(arguments_for(product, plan));

@@ -103,6 +103,7 @@ struct Plan {
     int down_bits = 0, across_bits = 0, tile = 0;
     // Set by matvec_dense alone; see DenseMatvecArgs.
     int slots = 0, parts = 0;
+    bool is_short = false;   // takes ShortMatvecArgs
     bool is_staged = false;  // takes StagedMatvecArgs
     bool is_direct = false;  // takes DirectMatvecArgs
 };

@@ -17,9 +17,10 @@ public:
 
     void offer_all(Plans& plans) const {
         for (int bits = 0; bits <= (transposed ? bits_to_cover(length, terms_, most_part_bits) : 0); ++bits) {
-            const int tile = (level2_threads >> bits) * own_results_;
+            const int tile = (short_matvec_team >> bits) * own_results_;
             const i64 steps = ceil_div(length, terms_ << bits);
-            Plan plan{.blocks = ceil_div(results, tile) * problem.batch, .down_bits = bits, .tile = tile};
+            const i64 blocks = ceil_div(ceil_div(results, tile) * problem.batch, level2_threads / short_matvec_team);
+            Plan plan{.blocks = blocks, .down_bits = bits, .tile = tile, .is_short = true};
             if (steps > most_steps || results < tile || plan.blocks > max_blocks) continue;
             plan.microseconds = microseconds(plan, demand_of(bits, steps));
             plans.add(plan);
