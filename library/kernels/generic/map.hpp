@@ -6,12 +6,6 @@
 
 namespace anyblas::gpu {
 
-// Always true. A swap's stores must wait for both loads, as a store stalls while its line is being fetched. A choice
-// that the compiler cannot see through makes them.
-inline bool is_applied(MapKind kind, const MapArgs& args) {
-    return kind != MapKind::swap || computed_here(static_cast<u32>(args.kind)) != 0;
-}
-
 template <class Config>
 struct MapVectors {
     using Args = MapArgs;
@@ -27,7 +21,9 @@ struct MapVectors {
         const ElementMap<typename Config::Compute> map(kind, args, share.entry);
         if (map.is_identity) return;
         T *x = args.x.data.entry<T>(share.entry), *y = args.y.data.entry<T>(share.entry);
-        const bool applies = is_applied(kind, args);
+        // Always true. A swap's stores must wait for both loads, as a store stalls while its line is being fetched. A
+        // choice that the compiler cannot see through makes them.
+        const bool applies = kind != MapKind::swap || computed_here(static_cast<u32>(args.kind)) != 0;
         const auto visit = [&]<class Group>(const Group& group) {
             typename Group::Values xs, ys = {};
             group.read(xs, x, args.x.increment);

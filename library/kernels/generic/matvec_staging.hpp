@@ -100,8 +100,8 @@ public:
         return {a_.start - skipped_ * args_.walk.by_result + into(product.a.data), x_.start + into(product.x.data),
                 y_.start + before, output_ + static_cast<int>(before)};
     }
-    // The results that would precede the block's in a sector of 32 bytes.
-    u32 results_into_sector() const { return reinterpret_cast<u64>(output_) % 32 / sizeof(T); }
+    // The results that would precede the block's in a sector.
+    u32 results_into_sector() const { return reinterpret_cast<u64>(output_) % cache_sector_bytes / sizeof(T); }
 
 private:
     // Each result needs `span` elements of the array, `by_result` after the one before it.

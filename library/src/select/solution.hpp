@@ -2,6 +2,8 @@
 // offers plans for a problem.
 #pragma once
 
+#include <algorithm>
+#include <bit>
 #include <functional>
 #include <map>
 #include <span>
@@ -75,6 +77,11 @@ struct Machine {
 };
 
 inline double memory_microseconds(double bytes, const Machine& machine) { return bytes / machine.memory_gbs / 1000; }
+
+// The least b for which 2^b steps of `step` cover `extent`, or `most`.
+inline int bits_to_cover(i64 extent, i64 step, int most = 63) {
+    return std::min<int>(std::bit_width<u64>(ceil_div(std::max<i64>(extent, 1), step) - 1), most);
+}
 
 // One way to run a problem.
 struct Plan {

@@ -111,8 +111,8 @@ void plan_rotation(const Problem& problem, const Solution& solution, const Machi
 // Where a second thread begins to pay, the vectors still fit a core's own cache, which is about this much faster.
 void plan_on_host(const Problem& problem, const Solution& /*solution*/, const Machine& machine, Plans& plans) {
     constexpr double own_cache_speedup = 3, cycles_per_entry = 40;
-    const double cycles = vector_bytes_moved(problem) / machine.cache_bytes_per_cycle / own_cache_speedup +
-                          cycles_per_entry * problem.batch;
+    const double bytes = elements_moved(problem) * size_of(problem.types.input);
+    const double cycles = bytes / machine.cache_bytes_per_cycle / own_cache_speedup + cycles_per_entry * problem.batch;
     const double alone = cycles / machine.clock_mhz;
     const i64 threads = threads_worth_using(machine, alone);
     plans.add({.blocks = threads, .microseconds = alone / threads + threading_microseconds(machine, threads)});
@@ -120,12 +120,12 @@ void plan_on_host(const Problem& problem, const Solution& /*solution*/, const Ma
 
 Operation vector_operation(std::string_view name, std::string_view host_name, std::string_view header,
                            std::string_view template_name, std::string_view types, Planner plan,
-                           const KernelTemplate& short_kernel, std::vector<std::string_view> layouts = {}) {
+                           const KernelTemplate& by_element, std::vector<std::string_view> layouts = {}) {
     const std::vector<ParameterRule> parameters = {{"threads", 64, 1024}, {"accesses", 1, 8, 4}};
     return {name,
             std::move(layouts),
             {{name, header, template_name, types, parameters, plan, 14},
-             short_kernel,
+             by_element,
              {host_name, "", name, types, {}, plan_on_host}}};
 }
 

@@ -1,7 +1,6 @@
 #include "select/operations/level1_by_element.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 
 #include "runtime/device.hpp"
@@ -10,8 +9,6 @@
 
 namespace anyblas {
 namespace {
-
-u32 log_to_cover(i64 size) { return std::bit_width<u64>(size - 1); }
 
 // Its constants are fitted to the times of random calls on an H100.
 class ElementModel {
@@ -54,12 +51,13 @@ public:
         constexpr double loss_per_doubling = 0.02;    // as teams drift apart
         const bool is_tiny = n_ <= longest_tiny;
         const i64 terms = is_tiny ? std::min<i64>(count_, terms_of_tiny_vectors) : count_;
+        const u32 block_log = bits_to_cover(threads_, 1);
         for (int split = 1; split <= (is_tiny ? 1 : most_rounds); split *= 2) {
-            const u32 team_log = log_to_cover(ceil_div(n_, terms * split));
+            const u32 team_log = bits_to_cover(n_, terms * split);
             if (split > 1 && team_log < least_team_log_for_rounds) return;
-            if (team_log > log_to_cover(threads_)) continue;
+            if (team_log > block_log) continue;
             const ElementSchedule schedule{.entries = static_cast<u32>(count_ / terms * threads_ >> team_log),
-                                           .abreast_log = log_to_cover(threads_) - team_log,
+                                           .abreast_log = block_log - team_log,
                                            .terms = static_cast<u32>(terms)};
             const double rounds = ceil_div(n_, terms << team_log);
             offer({.split = split, .blocks = ceil_div(problem_.batch, schedule.entries), .element_schedule = schedule},

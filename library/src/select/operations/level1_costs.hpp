@@ -7,20 +7,20 @@ namespace anyblas {
 
 inline bool is_map(const Problem& problem) { return problem.operation == &map_operation(); }
 
-inline int vectors_read(const Problem& problem) {
-    return 1 +
-           (is_map(problem) ? reads_y(static_cast<MapKind>(problem.layout)) : problem.operation == &dot_operation());
-}
-
+// Each reads or writes one vector.
 inline int vector_passes(const Problem& problem) {
+    if (!is_map(problem)) return problem.operation == &dot_operation() ? 2 : 1;
     const auto kind = static_cast<MapKind>(problem.layout);
-    return vectors_read(problem) + (is_map(problem) ? writes_x(kind) + writes_y(kind) : 0);
+    return 1 + reads_y(kind) + writes_x(kind) + writes_y(kind);
 }
 
-// Memory delivers at least a sector for a sparse element.
+inline double elements_moved(const Problem& problem) {
+    return 1.0 * vector_passes(problem) * problem.n * problem.batch;
+}
+
+// A GPU's memory delivers at least a sector for a sparse element.
 inline double vector_bytes_moved(const Problem& problem) {
-    const double each = problem.has(sparse_vectors) ? cache_sector_bytes : size_of(problem.types.input);
-    return each * vector_passes(problem) * problem.n * problem.batch;
+    return elements_moved(problem) * (problem.has(sparse_vectors) ? cache_sector_bytes : size_of(problem.types.input));
 }
 
 inline double instructions_per_microsecond(const Machine& machine) {

@@ -15,11 +15,6 @@ namespace anyblas {
 inline constexpr int level2_thread_bits = std::countr_zero<u32>(level2_threads);
 inline constexpr ParameterRule level2_threads_rule{"threads", level2_threads, level2_threads, level2_threads};
 
-// The least b for which 2^b steps of `step` cover `extent`, or `most`.
-inline int bits_to_cover(i64 extent, i64 step, int most) {
-    return std::min<int>(std::bit_width<u64>(ceil_div(std::max<i64>(extent, 1), step) - 1), most);
-}
-
 // Of all entries.
 inline double stored_bytes(const Problem& problem) {
     const double m = problem.m, n = problem.n, k = problem.k;

@@ -60,7 +60,7 @@ private:
 
     // The results in each of an entry's pieces: whole sectors of y where there is room.
     i64 even_piece(i64 most) const {
-        return std::min(round_up(ceil_div(results, ceil_div(results, most)), 32 / bytes_), most);
+        return std::min(round_up(ceil_div(results, ceil_div(results, most)), cache_sector_bytes / bytes_), most);
     }
 
     void offer(int part_bits, i64 tile, Plans& plans) const {
@@ -76,7 +76,8 @@ private:
     }
 
     MatvecDemand demand_of(int part_bits, i64 tile) const {
-        const int parts = 1 << part_bits, skew = by_entry_ || tile * bytes_ % 32 == 0 ? 0 : patch_rows(bytes_);
+        const int parts = 1 << part_bits,
+                  skew = by_entry_ || tile * bytes_ % cache_sector_bytes == 0 ? 0 : patch_rows(bytes_);
         const double lanes = round_up((tile + skew) * parts, 32), rounds = std::ceil(lanes / threads_);
         const double reads = ceil_div(length, terms_ * parts);
         const int width = patch_rows(bytes_);
