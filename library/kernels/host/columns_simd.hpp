@@ -31,7 +31,8 @@ public:
         Pass pass;
         if constexpr (Adds) pass.sums_ = parts_of(product.sums.at(rows.first));
         if constexpr (Dots) pass.x_ = parts_of(product.x_of_rows.at(rows.first));
-        i64 start = a.column_start(col) + rows.first;
+        const i64 first = a.column_start(col) + rows.first;
+        i64 start = first;
         ANYBLAS_UNROLL_FULLY
         for (int j = 0; j < Count; ++j) {
             pass.columns_[j] = parts_of(data + start);
@@ -39,6 +40,7 @@ public:
             if constexpr (Adds) pass.factors_[j] = Factor<T>(*product.x_of_cols.at(col + j));
         }
         const i64 length = (rows.end - rows.first) * reals_in<T>;
+        if (Adds && Dots && Count > 1 && col + 2 * Count <= a.cols) pass.prefetch_next(start - first, length);
         i64 i = 0;
         ANYBLAS_PRAGMA(GCC unroll 1)
         for (; i + chains * lanes<R> <= length; i += chains * lanes<R>) {
@@ -51,6 +53,16 @@ public:
     }
 
 private:
+    // The hardware's prefetcher is slow to find each column of a triangle. More than the first lines would cost a
+    // matrix that is in the cache.
+    [[gnu::always_inline]] void prefetch_next(i64 elements_ahead, i64 length) const {
+        const i64 bytes = min<i64>(length * sizeof(R), 4 * cache_line);
+        for (i64 at = 0; at < bytes; at += cache_line) {
+            ANYBLAS_UNROLL_FULLY
+            for (const auto* column : columns_) prefetch_to_level_2(column, elements_ahead * sizeof(Input) + at);
+        }
+    }
+
     [[gnu::always_inline]] void step(i64 i, int count, int chain) {
         Simd<R> sum{}, x{};
         if constexpr (Adds) sum = load<R>(sums_ + i, count);
