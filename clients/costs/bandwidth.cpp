@@ -16,11 +16,9 @@ struct Shares {
     std::vector<double> needed, moved;
 };
 
-double copied_bytes_per_microsecond(Session& session, i64 bytes) {
+double copied_bytes_per_microsecond(Session& session, Memory& from, const Memory& to, i64 bytes) {
     constexpr int rounds = 7, copies = 4;
     const auto size = static_cast<size_t>(bytes);
-    Memory from(session, bytes);
-    const Memory to(session, bytes);
     const u64 pattern = Random(1).next();
     from.write(0, &pattern, sizeof pattern);
     from.replicate(sizeof pattern, bytes);
@@ -81,7 +79,11 @@ bool run(int argc, char** argv) {
     if (calls.empty()) throw std::runtime_error(fmt::format("--class {} names no class", classes));
 
     Session session;
-    const double copy = copied_bytes_per_microsecond(session, std::llround(10 * bytes));
+    // They are held to the end: on an H100, calls are 15% slower just after gigabytes are freed.
+    const i64 copied_bytes = std::llround(10 * bytes);
+    Memory from(session, copied_bytes);
+    const Memory to(session, copied_bytes);
+    const double copy = copied_bytes_per_microsecond(session, from, to, copied_bytes);
     fmt::print("{} ({}): a copy moves {:.0f} GB/s\n\n", session.info().name, session.info().isa, copy / 1e3);
     fmt::print("{:22} {:>6} {:>6} {:>9}  call\n", "class", "needed", "moved", "us");
     std::vector<Shares> shares;
