@@ -1,4 +1,5 @@
 // Level 1 on long vectors that start anywhere, which a GPU cuts into a body of packed or woven accesses, and a tail.
+#include "common/timing.hpp"
 #include "gtest/cases.hpp"
 
 namespace anyblas::clients {
@@ -13,6 +14,18 @@ void check_every_start(const std::string& line) {
         const auto has_body_and_tail = [](const Plan& plan) { return !plan.is_by_element; };
         ASSERT_NO_FATAL_FAILURE(
             with_plans(test, has_body_and_tail, [&] { ASSERT_TRUE(is_right(test, Placement::guarded)); }));
+    }
+}
+
+TEST(level1_starts, quick_only_brief_reductions_start_early) {
+    if (session().is_host()) GTEST_SKIP() << "a GPU's kernel";
+    const auto starts_early = [](const std::string& line) {
+        const Decision decision = decide(session(), parse_case(line)).at(0);
+        return std::ranges::any_of(decision.candidates, [](const Candidate& one) { return one.plan.early_blocks > 0; });
+    };
+    for (const char* function : {"nrm2", "nrm2_batched --batch_count 3", "dot_strided_batched --batch_count 3"}) {
+        EXPECT_TRUE(starts_early(fmt::format("-f {} -r d -n 4000", function))) << function;
+        EXPECT_FALSE(starts_early(fmt::format("-f {} -r d -n 200000000", function))) << function;
     }
 }
 

@@ -13,6 +13,8 @@ struct VectorSchedule {
     u32 shares = 1;
     u32 team_log = 0;
     i64 first_entry = 0;  // where the batch needs more blocks than one grid has
+    // If not 0, so many blocks of a reduction prefetch their first loads, and the next kernel may start early.
+    u32 early_blocks = 0;
 };
 
 // Short vectors get small teams, so that a block serves many entries. Eight threads move one cache line, and beyond
@@ -44,6 +46,8 @@ struct ElementSchedule {
 
 // Each of a thread's loads takes a cache line for every few lanes. With more terms, there would be too many such lines.
 inline constexpr int terms_of_tiny_vectors = 4;
+// A thread then has several entries, which it merges by halves.
+constexpr bool takes_tiny_vectors(i64 in_flight) { return (in_flight & (in_flight - 1)) == 0; }
 
 template <class Call>
 struct ElementArgs : Call {
@@ -94,7 +98,7 @@ struct ReduceArgs {
     VectorSchedule schedule;
     void* partials = nullptr;  // partial_bytes for each share, if there are several
     u32* counters = nullptr;   // then one for each entry; zero before and after the launch
-    HeadStart head_start;
+    HeadStart head_start;      // for reduce_short alone
 };
 
 // rotg's a, b, c and s; or, with a `rotm` to fill, rotmg's d1, d2, x1 and y1.

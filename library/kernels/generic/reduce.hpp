@@ -13,7 +13,7 @@ struct Reduce {
     using T = typename Config::Input;
     using State = typename Method::State;
     using Share = VectorShare<Config::threads>;
-    static constexpr bool takes_head_start = true, waits_itself = true;
+    static constexpr bool waits_itself = true;
     static_assert(sizeof(State) <= partial_bytes && Config::threads % wave_size == 0);
 
     struct Shared {
@@ -36,24 +36,26 @@ struct Reduce {
     }
 
 private:
-    // Memory would idle between two kernels, which matters if they are short. Long ones lose more by starting early, as
-    // their blocks then land unevenly on the units.
+    // Memory would idle between two kernels, which matters if they are short.
     static void take_over(const Args& args, const Share& share) {
-        constexpr int most_rounds = 8;
         const u32 spacing = share.team * pack_width<T>, span = spacing * Config::accesses;
-        const bool is_short = args.batch == 1 && args.x.size <= i64{share.count} * span * most_rounds;
         const auto prefetch_first_round = [&](const Vector& view) {
-            if (view.data.indirect || view.increment != 1) return;
-            ANYBLAS_UNROLL
-            for (int i = 0; i < Config::accesses; ++i) {
-                const i64 at = i64{share.index} * span + i * spacing + share.rank * pack_width<T>;
-                if (at < view.size) prefetch_into_l2(view.data.entry<T>(0) + at);
+            if (view.data.indirect) {
+                if (share.index == 0 && share.rank == 0) prefetch_into_l2(view.data.from_entry(share.entry).base);
+            } else if (view.increment == 1) {
+                ANYBLAS_UNROLL
+                for (int i = 0; i < Config::accesses; ++i) {
+                    const i64 at = i64{share.index} * span + i * spacing + share.rank * pack_width<T>;
+                    if (at < view.size) prefetch_into_l2(view.data.entry<T>(share.entry) + at);
+                }
             }
         };
-        if (is_short) prefetch_first_round(args.x);
-        if (is_short && args.y.data.base != args.x.data.base) prefetch_first_round(args.y);
+        if (block_index() < args.schedule.early_blocks && share.entry < args.batch) {
+            prefetch_first_round(args.x);
+            if (args.y.data.base != args.x.data.base) prefetch_first_round(args.y);
+        }
         wait_for_earlier_kernels();
-        if (is_short) release_later_kernels();
+        if (args.schedule.early_blocks > 0) release_later_kernels();
     }
 
     static State read_share(const Args& args, const Share& share) {

@@ -14,11 +14,10 @@ struct ReduceShort {
     using Shared = TeamMerger<State, Config::threads>;
     static constexpr bool takes_head_start = true, waits_itself = true;
     static constexpr int count = Config::accesses * pack_width<T>;
-    static_assert((Config::threads & (Config::threads - 1)) == 0 && (count & (count - 1)) == 0,
-                  "threads and accesses must be powers of two");
+    static_assert((Config::threads & (Config::threads - 1)) == 0, "threads must be a power of two");
 
     static void run(const Args& args, Shared& shared) {
-        if constexpr (count > terms_of_tiny_vectors) {
+        if constexpr (takes_tiny_vectors(count) && count > terms_of_tiny_vectors) {
             if (args.element_schedule.terms < count) return reduce<terms_of_tiny_vectors>(args, shared);
         }
         reduce<count>(args, shared);

@@ -57,7 +57,6 @@ HeadStart head_start(const MapArgs& map) {
 }
 
 HeadStart head_start(const ReduceArgs& reduction) {
-    if (reduction.batch == 1) return {};  // its blocks ask for their own first loads
     const Run x = run_of(reduction.x, reduction.batch), y = run_of(reduction.y, reduction.batch);
     return head_start(x, y.start != x.start ? y : Run());
 }

@@ -51,8 +51,9 @@ void launch_over_batch(Context& context, const Problem& problem, const Choice& c
     if (choice.plan.is_by_element) return context.launch(choice, ElementArgs<Args>{args, choice.plan.element_schedule});
     const i64 blocks = choice.launch.blocks, threads = choice.launch.threads;
     VectorSchedule& schedule = args.schedule;
-    schedule = {static_cast<u32>(blocks > args.batch ? blocks / args.batch : 1),
-                team_log_for(problem.n, args.x.data.type, threads)};
+    schedule = {.shares = static_cast<u32>(blocks > args.batch ? blocks / args.batch : 1),
+                .team_log = team_log_for(problem.n, args.x.data.type, threads),
+                .early_blocks = choice.plan.early_blocks};
     // A loop over entries would double the kernels' registers, and only a batch of millions outgrows a grid.
     do {
         context.launch(choice, args);

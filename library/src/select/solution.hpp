@@ -105,6 +105,7 @@ struct Plan {
     // For level 1 alone.
     bool is_by_element = false;  // takes ElementArgs
     ElementSchedule element_schedule;
+    u32 early_blocks = 0;  // see VectorSchedule
 
     // For level 2 alone: the TeamShape, and the elements of y in a work item.
     int down_bits = 0, across_bits = 0, tile = 0;

@@ -32,6 +32,14 @@ public:
     double traffic_microseconds() const { return memory_microseconds(vector_bytes_moved(problem_), machine_); }
     double latency_microseconds() const { return machine_.latency_cycles / machine_.clock_mhz; }
 
+    // A kernel that starts early lands where there is room. That is uneven after long blocks, and more so after a wave
+    // that leaves room for only a part of another.
+    u32 early_blocks(i64 shares) const {
+        const double waves = 1.0 * blocks(shares) / resident_blocks_;
+        const int most_rounds = waves > 0.5 && waves < 0.9 ? 3 : 8;
+        return ceil_div(rounds_, shares) <= most_rounds ? resident_blocks_ : 0;
+    }
+
     // Bandwidth and latency both bound the time. Near the point where they meet, each makes the other worse.
     double microseconds(i64 shares) const {
         constexpr double trips_to_start = 0.7;  // a block's first 200 instructions load nothing
@@ -79,7 +87,8 @@ void plan_map(const Problem& problem, const Solution& solution, const Machine& m
 // still gain by a few shares, as its last wave then ends sooner.
 void plan_reduce(const Problem& problem, const Solution& solution, const Machine& machine, Plans& plans) {
     const VectorModel model(problem, solution, machine);
-    plans.add({.blocks = model.blocks(1), .microseconds = model.microseconds(1)});
+    plans.add(
+        {.blocks = model.blocks(1), .microseconds = model.microseconds(1), .early_blocks = model.early_blocks(1)});
     if (problem.batch > counter_count) return;
 
     // The last block waits for a fence, the counter and the partial results; arrivals queue up at the counter.
@@ -94,7 +103,8 @@ void plan_reduce(const Problem& problem, const Solution& solution, const Machine
                    .blocks = model.blocks(shares),
                    .scratch_bytes = shares * problem.batch * partial_bytes,
                    .microseconds = model.microseconds(shares) + trips_to_merge * model.latency_microseconds() +
-                                   cycles_per_arrival * shares / machine.clock_mhz});
+                                   cycles_per_arrival * shares / machine.clock_mhz,
+                   .early_blocks = model.early_blocks(shares)});
     };
     const i64 resident = model.resident_blocks();
     for (auto blocks = static_cast<i64>(machine.compute_units); blocks < 2 * resident; blocks *= 2)

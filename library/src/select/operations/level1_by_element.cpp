@@ -50,6 +50,7 @@ public:
         constexpr u32 least_team_log_for_rounds = 3;  // so that a team's load fills a sector
         constexpr double loss_per_doubling = 0.02;    // as teams drift apart
         const bool is_tiny = n_ <= longest_tiny;
+        if (is_tiny && !takes_tiny_vectors(count_)) return;
         const i64 terms = is_tiny ? std::min<i64>(count_, terms_of_tiny_vectors) : count_;
         const u32 block_log = bits_to_cover(threads_, 1);
         for (int split = 1; split <= (is_tiny ? 1 : most_rounds); split *= 2) {
