@@ -47,7 +47,6 @@ bool is_sparse(const Vector& vector) {
 
 template <class Args>
 void launch_over_batch(Context& context, const Problem& problem, const Choice& choice, Args& args) {
-    if (!context.is_host()) args.head_start = head_start(args);
     if (choice.plan.is_by_element) return context.launch(choice, ElementArgs<Args>{args, choice.plan.element_schedule});
     const i64 blocks = choice.launch.blocks, threads = choice.launch.threads;
     VectorSchedule& schedule = args.schedule;
@@ -121,6 +120,7 @@ void reduce_on_device(Context& context, const Problem& problem, ReduceArgs& args
         args.counters = context.counters();
         if (!partials || !args.counters) choice = context.choose_without_scratch(problem);
     }
+    if (choice.plan.is_by_element) args.head_start = head_start(args);
     launch_over_batch(context, problem, choice, args);
 }
 
@@ -138,6 +138,7 @@ void map_vectors(Context& context, MapArgs args) {
         .traits = traits_of(args, is_entry_by_entry) | (is_sparse(args.x) || is_sparse(args.y) ? sparse_vectors : 0),
         .n = args.is_sequential() ? 1 : args.x.size,
         .batch = args.batch};
+    if (!context.is_host()) args.head_start = head_start(args);
     launch_over_batch(context, problem, context.choose(problem), args);
 }
 
