@@ -39,7 +39,8 @@ void check_short_vectors(const std::string& line) {
 void check_single_vector(const std::string& line) {
     if (!has_plan_by_element(parse_case(line + " -n 100 --alpha 2"))) GTEST_SKIP() << "not in this catalog";
     for (const i64 n : {1, 15, 16, 63, 64, 65, 1024, 5003}) {
-        for (const char* flags : {"", "--misalign x", "--misalign y", "--incx 3 --incy 5", "--incx -1 --incy -2"}) {
+        for (const char* flags :
+             {"", "--misalign x", "--misalign y", "--incx 3 --incy 2", "--incx 3 --incy 5", "--incx -1 --incy -2"}) {
             const Case test = parse_case(fmt::format("{} -n {} --alpha 0.6 --beta 0.8 {}", line, n, flags));
             if (test.call.x.ld < 0 && !test.function->has(Field::data, &Call::y)) continue;  // scal then does nothing
             ASSERT_NO_FATAL_FAILURE(check_plans(test, is_by_element));
